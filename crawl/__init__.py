@@ -1,0 +1,1 @@
+"""The web to sentences that mention a subject."""

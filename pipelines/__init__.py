@@ -1,0 +1,1 @@
+"""The application: the Beam graph, its tables and the command line."""
