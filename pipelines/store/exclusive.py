@@ -1,0 +1,23 @@
+"""Creating a file, whole, only if it is absent: what decides between two racing runs."""
+
+import os
+from pathlib import Path
+
+from pipelines.store import files
+from soie.records import SoieError
+
+
+def check_output(root: str) -> None:
+    if not files.is_local(root):
+        raise SoieError(f"cannot publish to {root}: the output must be a folder on a mounted disk")
+
+
+def create(path: str, content: bytes, scratch: str) -> bool:
+    """False if the file is there already. `scratch` is a free path on the same file system."""
+    files.write(scratch, content)
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    try:
+        os.link(scratch, path)
+    except FileExistsError:
+        return False
+    return True
