@@ -1,0 +1,34 @@
+PYTHON ?= python3
+SUBJECTS ?= $(if $(filter file,$(origin INPUT)),examples/subjects.csv)
+INPUT ?= examples/pages
+OUTPUT ?= output
+DATA ?= data
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --editable '.[torch,dev]'
+
+.PHONY: install run-local test lint bench
+
+install: .venv/installed
+
+# The first try takes torch's CPU build where there is no GPU. Where its index is out of reach, the second takes PyPI's.
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+	UV_HTTP_RETRIES=0 $(INSTALL) --torch-backend auto 2>/dev/null || $(INSTALL)
+	touch $@
+
+run-local: install
+	$(BIN)/soie run $(if $(SUBJECTS),--subjects "$(SUBJECTS)") --input "$(INPUT)" --output "$(OUTPUT)"
+	$(BIN)/soie show "$(OUTPUT)"
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: install
+	$(BIN)/python benchmarks/extract_speed.py --data "$(DATA)"

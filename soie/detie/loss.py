@@ -1,0 +1,68 @@
+"""The order-agnostic loss."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from soie.detie.config import DetieConfig
+from soie.detie.masks import KINDS, STATUSES, Label, contexts, to_mask
+from soie.detie.matcher import match
+from soie.detie.model import Detie
+from soie.encoder import within
+from soie.records import Fact
+from soie.tokens import Tokens, collate
+
+WORD_WEIGHT = 0.25
+OBJECTNESS_WEIGHT = 1.5
+
+
+def detie_loss(network: Detie, sentences: Sequence[Tokens], facts: Sequence[Sequence[Fact]]) -> Tensor:
+    """Summed over the batch. Matched slots learn their fact, and the others the background.
+
+    The term for single words is the paper's cross-entropy. The others are added: the likelihood of the whole mask,
+    the objectness, the kind and the status.
+    """
+    device = next(network.parameters()).device
+    pieces, piece_counts, features, word_counts = (torch.from_numpy(array).to(device) for array in collate(sentences))
+    width = features.shape[1]
+    targets = _targets(network.config, sentences, facts, width).to(device)
+    gold_groups, gold_kinds, gold_statuses, gold_masks = targets[:, 0], targets[:, 1], targets[:, 2], targets[:, 3:]
+    fact_counts = torch.bincount(gold_groups, minlength=len(sentences) * width).reshape(-1, width)
+    slots = network(pieces, piece_counts, features, word_counts, fact_counts)
+
+    sentence, anchor, _ = slots.places.unbind(1)
+    real = within(word_counts, width)
+    rows, matched = match(
+        slots.masks.softmax(-1) * real[sentence, :, None], sentence * width + anchor, gold_masks, gold_groups
+    )
+    labels = torch.zeros(slots.masks.shape[:2], dtype=torch.long, device=device)
+    labels[rows] = gold_masks[matched]
+    weights = real[sentence] * torch.where(labels == Label.BACKGROUND, 1.0, network.config.foreground_weight)
+    context = torch.from_numpy(contexts(labels.cpu().numpy())[:, :-1]).to(device)
+    in_context = slots.masks + (context[..., None] * slots.steps).sum(2)
+    mask_loss = cross_entropy(in_context.transpose(1, 2), labels, reduction="none")
+    word_loss = cross_entropy(slots.masks.transpose(1, 2), labels, reduction="none")
+
+    taken = torch.zeros_like(slots.objectness)
+    taken[slots.places[rows].unbind(1)] = 1
+    objectness_loss = binary_cross_entropy_with_logits(slots.objectness, taken, reduction="none")
+    return (
+        (weights * (mask_loss + WORD_WEIGHT * word_loss)).sum()
+        + OBJECTNESS_WEIGHT * (objectness_loss * real[:, : taken.shape[1], None]).sum()
+        + cross_entropy(slots.kinds[rows], gold_kinds[matched], reduction="sum")
+        + cross_entropy(slots.statuses[rows], gold_statuses[matched], reduction="sum")
+    )
+
+
+def _targets(config: DetieConfig, sentences: Sequence[Tokens], facts: Sequence[Sequence[Fact]], width: int) -> Tensor:
+    """(facts, 3 + width): group, kind, status and mask. Facts go in reading order, however they were listed."""
+    rows = []
+    for index, (tokens, stated) in enumerate(zip(sentences, facts, strict=True)):
+        for fact in sorted(stated, key=lambda f: (f.subject, f.predicate, f.object, f.kind, f.status)):
+            mask = np.pad(to_mask(fact, tokens.words), (0, width - len(tokens.words)))
+            anchor = int(np.argmax(mask == Label.OBJECT)) if config.head == "anchored" else 0
+            rows.append([index * width + anchor, KINDS.index(fact.kind), STATUSES.index(fact.status), *mask.tolist()])
+    return torch.tensor(rows, dtype=torch.long).reshape(-1, 3 + width)

@@ -1,0 +1,28 @@
+"""The DetIE network: an encoder and a head."""
+
+from torch import Tensor, nn
+from transformers import PreTrainedModel
+
+from soie.detie.config import DetieConfig
+from soie.detie.heads import AnchoredHead, FixedHead
+from soie.detie.masks import Slots
+from soie.encoder import WordEncoder
+
+
+class Detie(nn.Module):
+    def __init__(self, transformer: PreTrainedModel, config: DetieConfig) -> None:
+        super().__init__()
+        self.config = config
+        self.encoder = WordEncoder(transformer, config.dropout)
+        self.head = (AnchoredHead if config.head == "anchored" else FixedHead)(self.encoder.width, config)
+
+    def forward(
+        self,
+        pieces: Tensor,
+        piece_counts: Tensor,
+        features: Tensor,
+        word_counts: Tensor,
+        fact_counts: Tensor | None = None,
+    ) -> Slots[Tensor]:
+        """The first four are the fields of `tokens.Batch`. Training adds the number of facts at each anchor."""
+        return self.head(self.encoder(pieces, piece_counts, features, word_counts), word_counts, fact_counts)

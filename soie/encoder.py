@@ -1,0 +1,58 @@
+"""A pre-trained Transformer, read out word by word."""
+
+import torch
+from torch import Tensor, nn
+from transformers import PreTrainedModel
+
+from soie.tokens import CHARACTERS, SHAPES
+
+FEATURE_WIDTH = 32
+
+
+def within(counts: Tensor, size: int) -> Tensor:
+    """(rows, size): true before each row's count."""
+    return torch.arange(size, device=counts.device) < counts[:, None]
+
+
+def take(states: Tensor, positions: Tensor) -> Tensor:
+    """From (rows, n, width), the (rows, m) positions of each row."""
+    offsets = torch.arange(states.shape[0], device=states.device)[:, None] * states.shape[1]
+    return nn.functional.embedding(positions + offsets, states.flatten(0, 1))
+
+
+class BiLSTM(nn.Module):
+    """A bidirectional LSTM that never reads padding. Packed sequences would do the same, but train far slower."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.rightward = nn.LSTM(inputs, outputs // 2, batch_first=True)
+        self.leftward = nn.LSTM(inputs, outputs // 2, batch_first=True)
+
+    def forward(self, states: Tensor, counts: Tensor) -> Tensor:
+        """(rows, words, inputs) -> (rows, words, outputs)"""
+        mirror = (counts[:, None] - 1 - torch.arange(states.shape[1], device=states.device)).clamp(min=0)
+        return torch.cat([self.rightward(states)[0], take(self.leftward(take(states, mirror))[0], mirror)], dim=-1)
+
+
+class WordEncoder(nn.Module):
+    """One state for each word: the mean of its first and last piece, refined by a BiLSTM over the words."""
+
+    def __init__(self, transformer: PreTrainedModel, dropout: float) -> None:
+        super().__init__()
+        self.transformer = transformer
+        self.width: int = transformer.config.hidden_size
+        self.shapes = nn.Embedding(SHAPES, FEATURE_WIDTH)
+        self.characters = nn.Embedding(CHARACTERS, FEATURE_WIDTH)
+        nn.init.normal_(self.characters.weight, std=0.1)
+        self.context = BiLSTM(self.width + 2 * FEATURE_WIDTH, self.width)
+        self.norm = nn.LayerNorm(self.width)
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, pieces: Tensor, piece_counts: Tensor, features: Tensor, word_counts: Tensor) -> Tensor:
+        """The fields of `tokens.Batch` -> (sentences, words, width)"""
+        mask = within(piece_counts, pieces.shape[1])
+        states = self.transformer(input_ids=pieces, attention_mask=mask).last_hidden_state
+        first, last, shape, character = features.unbind(-1)
+        words = nn.functional.layer_norm(take(states, first) + take(states, last), (self.width,))
+        inputs = self.dropout(torch.cat([words, self.shapes(shape), self.characters(character)], dim=-1))
+        return self.dropout(self.norm(words + 2 * self.context(inputs, word_counts)))

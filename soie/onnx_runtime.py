@@ -1,0 +1,34 @@
+"""DetIE in int8 on the CPU."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import onnxruntime
+
+from soie.detie.decoding import decode
+from soie.detie.masks import Slots
+from soie.records import Fact
+from soie.tokens import Tokens, collate
+
+
+class OnnxRuntime:
+    """Each batch runs on one thread, which keeps the cores busier than splitting small matrices among them."""
+
+    batch_tokens = 384
+    max_padding = 0.0
+    """Only sentences of equal length share a batch: no work goes to padding, and it cannot sway the rounding."""
+
+    def __init__(self, weights: Path, threads: int) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # It plans for one input shape, and ours change with every batch.
+        options.log_severity_level = 3
+        self.session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self.inputs = [argument.name for argument in self.session.get_inputs()]
+        self.threads = threads
+
+    def __call__(self, sentences: Sequence[Tokens]) -> list[list[Fact]]:
+        batch = collate(sentences)
+        outputs = self.session.run(Slots._fields, {name: getattr(batch, name) for name in self.inputs})
+        return decode(Slots(*outputs), sentences)

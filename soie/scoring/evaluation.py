@@ -1,0 +1,34 @@
+"""A model's exact-match figures on labelled sentences."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from soie.extractor import Extractor
+from soie.records import Example, Kind
+from soie.scoring.exact import Outcome, best_score, compare, score_at, wrongly_asserted
+
+
+def open_outcomes(extractor: Extractor, examples: Sequence[Example]) -> list[Outcome]:
+    extractions = extractor.extract([example.text for example in examples])
+    pairs = zip(examples, extractions, strict=True)
+    return [outcome for example, extraction in pairs for outcome in compare(example, extraction.facts)]
+
+
+def summarise(outcomes: Sequence[Outcome], threshold: float) -> dict[str, Any]:
+    """Overall, by language and by kind: the score at the best single threshold, and at the given one."""
+
+    def figures(group: Sequence[Outcome]) -> dict[str, Any]:
+        gold = sum(outcome.gold is not None for outcome in group)
+        return {"gold": gold, "best": asdict(best_score(group)), "default": asdict(score_at(group, threshold))}
+
+    languages = {lang: [lang] for lang in sorted({outcome.lang for outcome in outcomes})}
+    if others := [lang for lang in languages if lang not in ("en", "zh")]:
+        languages["+".join(others)] = others
+    asserted, matched = wrongly_asserted(outcomes, threshold)
+    return {
+        "all": figures(outcomes),
+        "language": {name: figures([o for o in outcomes if o.lang in langs]) for name, langs in languages.items()},
+        "kind": {kind: figures([o for o in outcomes if o.kind is kind]) for kind in Kind},
+        "not_asserted": {"matched": matched, "given_as_asserted": asserted},
+    }

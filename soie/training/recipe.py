@@ -1,0 +1,57 @@
+"""A recipe: everything that a training run depends on, read from TOML."""
+
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from soie.detie.config import DetieConfig
+from soie.records import SoieError
+
+Count = Annotated[int, msgspec.Meta(gt=0)]
+Files = Annotated[tuple[Path, ...], msgspec.Meta(min_length=1)]
+
+
+class Stage(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    train: Files
+    epochs: Count
+    rate: tuple[float, float] = (1.0, 0.0)
+    """The share of the learning rates at the stage's start and end, with a straight line between."""
+    sentences: Count | None = None
+    """Train on a random sample of this size."""
+
+
+class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    stages: Annotated[tuple[Stage, ...], msgspec.Meta(min_length=1)]
+    dev: Path
+    encoder: str | None = None
+    """A model hub name or a folder."""
+    start_from: str | None = None
+    """A model to fine-tune, in place of `encoder`, `layers`, `vocabulary` and `detie`."""
+    layers: Count | None = None
+    vocabulary: Count | None = None
+    vocabulary_text: tuple[Path, ...] = ()
+    detie: DetieConfig = DetieConfig()
+    encoder_rate: float = 2e-4
+    head_rate: float = 2e-3
+    warmup_steps: Count = 150
+    batch_tokens: Count = 640
+    seed: int = 0
+
+
+def read_recipe(path: Path, data: Path) -> Recipe:
+    """Files are named relative to the recipe, and `{data}` stands for the folder `data`."""
+
+    def locate(_: type, name: str) -> Path:
+        file = (path.parent / Path(name.replace("{data}", str(data.resolve()))).expanduser()).resolve()
+        if not file.is_file():
+            raise ValueError(f"no such file: {file}" + (" (see --data)" if "{data}" in name else ""))
+        return file
+
+    try:
+        recipe = msgspec.toml.decode(path.read_text("utf-8-sig"), type=Recipe, dec_hook=locate)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise SoieError(f"{path}: {error}") from error
+    if (recipe.encoder is None) == (recipe.start_from is None):
+        raise SoieError(f"{path}: give either `encoder` or `start_from`")
+    return recipe

@@ -1,0 +1,42 @@
+"""The network and tokenizer that a recipe starts from."""
+
+import torch
+from tokenizers import Tokenizer
+from transformers import AutoModel, AutoTokenizer
+from transformers.utils import logging
+
+from soie.checkpoint import TOKENIZER, locate, verify
+from soie.corpora.facts import read_passages
+from soie.detie.model import Detie
+from soie.records import SoieError
+from soie.torch_runtime import load_network
+from soie.training.recipe import Recipe
+from soie.training.vocabulary import prune
+
+
+def starting_point(recipe: Recipe) -> tuple[Detie, Tokenizer]:
+    if recipe.start_from is not None:
+        folder = locate(recipe.start_from)
+        return load_network(folder, verify(folder)), Tokenizer.from_file(str(folder / TOKENIZER))
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    depth = {"num_hidden_layers": recipe.layers} if recipe.layers else {}
+    try:
+        # Dropout on the attention weights would rule out torch's fused attention on the CPU.
+        transformer = AutoModel.from_pretrained(
+            recipe.encoder, dtype=torch.float32, attention_probs_dropout_prob=0.0, **depth
+        )
+        tokenizer = AutoTokenizer.from_pretrained(recipe.encoder).backend_tokenizer
+    except (OSError, ValueError, TypeError) as error:
+        raise SoieError(f"cannot load the encoder '{recipe.encoder}': {str(error).splitlines()[0]}") from error
+    transformer.pooler = None
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    if recipe.vocabulary:
+        texts = [passage for file in recipe.vocabulary_text for passage in read_passages(file)]
+        tokenizer, rows = prune(tokenizer, texts, recipe.vocabulary)
+        embeddings = transformer.get_input_embeddings()
+        transformer.set_input_embeddings(torch.nn.Embedding.from_pretrained(embeddings.weight[rows].detach()))
+        transformer.config.vocab_size = len(rows)
+    return Detie(transformer, recipe.detie), tokenizer

@@ -1,0 +1,74 @@
+"""The whole of `soie train`: optimise, then write a float model and its int8 child."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+import safetensors.torch
+import torch
+from tokenizers import Tokenizer
+
+from soie.checkpoint import FLOAT_WEIGHTS, INT8_WEIGHTS, TOKENIZER, Manifest, seal
+from soie.corpora.facts import read_examples
+from soie.detie.model import Detie
+from soie.extractor import Extractor, Runtime
+from soie.loading import usable_cores
+from soie.onnx_runtime import OnnxRuntime
+from soie.records import Example
+from soie.scoring.evaluation import open_outcomes
+from soie.scoring.exact import Outcome, best_score
+from soie.tokens import collate
+from soie.torch_runtime import TorchRuntime, best_device
+from soie.training.calibration import fit_calibration
+from soie.training.export import export
+from soie.training.loop import optimise
+from soie.training.plan import plan
+from soie.training.quantise import quantise
+from soie.training.recipe import Recipe
+from soie.training.start import starting_point
+
+RANGE_BATCHES = 32
+"""How many training batches set the ranges of the int8 activations."""
+
+
+def train(recipe: Recipe, data: Path, output: Path) -> None:
+    """Leaves `state.pt`, `float/` and `int8/` in `output`."""
+    dev = read_examples(recipe.dev, data)
+    torch.manual_seed(recipe.seed)
+    torch.set_flush_denormal(True)
+    network, tokenizer = starting_point(recipe)
+    steps = plan(recipe, data, tokenizer)
+    for name in "float", "int8":
+        (output / name).mkdir(parents=True, exist_ok=True)
+        tokenizer.save(str(output / name / TOKENIZER), pretty=False)
+
+    network.to(best_device())
+    optimise(network, recipe, steps, output / "state.pt", lambda: _line(_score(TorchRuntime(network), tokenizer, dev)))
+
+    runtime = TorchRuntime(network.cpu())
+    safetensors.torch.save_file(network.state_dict(), output / "float" / FLOAT_WEIGHTS)
+    _publish(network, _score(runtime, tokenizer, dev), output / "float" / FLOAT_WEIGHTS)
+
+    sample = random.Random(recipe.seed).sample(steps, min(RANGE_BATCHES, len(steps)))
+    quantise(network.encoder.transformer, lambda: [runtime(step.tokens) for step in sample])
+    weights = output / "int8" / INT8_WEIGHTS
+    export(network, collate(sample[0].tokens), weights)
+    _publish(network, _score(OnnxRuntime(weights, usable_cores()), tokenizer, dev), weights)
+
+
+def _score(runtime: Runtime, tokenizer: Tokenizer, dev: Sequence[Example]) -> list[Outcome]:
+    return open_outcomes(Extractor("detie", "", 0, (1, 0), tokenizer, runtime), dev)
+
+
+def _line(outcomes: Sequence[Outcome]) -> str:
+    languages = sorted({outcome.lang for outcome in outcomes})
+    each = (f"{lang} {best_score([o for o in outcomes if o.lang == lang]).f1:.1f}" for lang in languages)
+    return f"dev F1 {best_score(outcomes).f1:.1f} ({', '.join(each)})"
+
+
+def _publish(network: Detie, outcomes: Sequence[Outcome], weights: Path) -> None:
+    calibration, threshold = fit_calibration(outcomes)
+    transformer = network.encoder.transformer.config.to_diff_dict()
+    manifest = Manifest(detie=network.config, transformer=transformer, calibration=calibration, threshold=threshold)
+    seal(weights.parent, manifest, weights.name)
+    print(f"{weights.parent}: {_line(outcomes)}")
