@@ -1,51 +1,45 @@
-"""goose3, adapted: it chooses the element that holds the article, and the text is read from there untouched."""
+"""Which responses hold a page, whether they come from a server or from an archive."""
 
-import re
+from typing import IO
 
-from goose3 import Article, Configuration
-from goose3.extractors.content import ContentExtractor
-from goose3.parsers import Parser
-from goose3.text import StopWords, WordStats
-from lxml import etree
+from crawl.records import Failed, Reason
 
-from crawl.outline import TEXT
-
-MAX_LINKED = 0.7
-_WORD = re.compile(r"\w+")
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
-
-
-class _Parser(Parser):
-    @classmethod
-    def get_text(cls, node: etree._Element) -> str:
-        return node.text or ""
+# A server that does not know a file's type says nothing, or says octet-stream. The bytes then decide.
+TEXT_TYPES = frozenset(
+    {"text/html", "application/xhtml+xml", "text/plain", "text/markdown", "application/octet-stream", ""}
+)
+REDIRECTS = frozenset({301, 302, 303, 307, 308})
+STATUS_REASONS = {
+    204: Reason.NO_TEXT,
+    304: Reason.NOT_MODIFIED,
+    404: Reason.NOT_FOUND,
+    408: Reason.TIMEOUT,
+    410: Reason.GONE,
+    429: Reason.RATE_LIMITED,
+} | dict.fromkeys(REDIRECTS, Reason.REDIRECT)
 
 
-class _StopWords(StopWords):
-    def __init__(self, language: str) -> None:
-        self.language = language
-
-    def get_stopword_count(self, content: str) -> WordStats:
-        stats = WordStats()
-        stats.set_stopword_count(len(content.encode()) // 15)
-        return stats
+def media_type(content_type: str) -> str:
+    return content_type.replace(",", ";").partition(";")[0].strip().lower()
 
 
-class _Extractor(ContentExtractor):
-    def nodes_to_check(self, docs: etree._Element) -> list[etree._Element]:
-        return list(docs.iter(TEXT))
-
-    def is_highlink_density(self, element: etree._Element) -> bool:
-        return _is_link(element)
+def check_type(content_type: str) -> None:
+    if media_type(content_type) not in TEXT_TYPES:
+        raise Failed(Reason.NOT_TEXT, media_type(content_type)[:100])
 
 
-def _is_link(paragraph: etree._Element) -> bool:
-    return int(paragraph.get("linked")) > MAX_LINKED * len(paragraph.text)
+def check_status(status: int) -> None:
+    if status not in (200, 203):
+        other = Reason.SERVER_ERROR if status // 100 == 5 else Reason.HTTP_ERROR
+        raise Failed(STATUS_REASONS.get(status, other), f"HTTP {status}")
 
 
-def main_paragraphs(page: etree._Element) -> list[str]:
-    config = Configuration()
-    extractor = _Extractor(config, Article())
-    extractor.parser, extractor.stopwords_class = _Parser, _StopWords
-    best = extractor.calculate_best_node(page)
-    return [] if best is None else [p.text for p in best.iter(TEXT) if not _is_link(p)]
+def too_large(limit: int) -> Failed:
+    return Failed(Reason.TOO_LARGE, f"more than {limit:,} bytes")
+
+
+def read_limited(stream: IO[bytes], limit: int) -> bytes:
+    data = stream.read(limit + 1)
+    if len(data) > limit:
+        raise too_large(limit)
+    return data

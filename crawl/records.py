@@ -85,6 +85,8 @@ class Target:
     url: str
     etag: str | None = None
     last_modified: str | None = None
+    final_url: str | None = None
+    """The address that gave `etag` and `last_modified`, if it was not `url`. They are sent to no other."""
     expand: bool = False
     """It may be a sitemap, a feed or an archive, so it goes to discovery."""
     location: str | None = None
@@ -93,6 +95,9 @@ class Target:
     byte_range: tuple[int, int] | None = None
     """The half-open place of the page's record in the archive at `location`."""
     auth: tuple[str, str] | None = field(default=None, repr=False)
+
+
+Item = Page | Miss | Target
 
 
 class Failed(Exception):

@@ -1,0 +1,93 @@
+"""Sitemaps, sitemap indexes, and RSS, Atom and JSON feeds."""
+
+import json
+import re
+from collections.abc import Iterator
+from urllib.parse import urljoin
+
+from lxml import etree
+
+from crawl.records import Failed, Miss, Reason, Target
+from crawl.settings import MB
+from crawl.urls import is_web, target_of
+
+MAX_LISTING_BYTES = 50 * MB
+"""The sitemap protocol's own limit, after decompression."""
+ROOTS = frozenset({"urlset", "sitemapindex", "rss", "feed", "rdf"})
+FIRST_TAG = re.compile(r"<!--.*?(?:-->|$)|<(?:[\w.-]+:)?([A-Za-z][\w.-]*)", re.DOTALL)
+JSON_FEED = re.compile(r'"version"\s*:\s*"https?:[\\/]+jsonfeed\.org')
+BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w{1,32};)", re.DOTALL)
+XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
+
+Link = tuple[str, bool]
+"""An address, and whether it is a further listing."""
+
+
+def is_listing(head: str) -> bool:
+    if head.startswith("{"):
+        return bool(JSON_FEED.search(head))
+    root = next((tag[1] for tag in FIRST_TAG.finditer(head) if tag[1]), "")
+    return head.startswith("<") and root.lower() in ROOTS
+
+
+def read_listing(body: bytes, url: str) -> Iterator[Target | Miss]:
+    """A target for each entry. The sitemaps of an index and the next page of a feed are marked `expand`."""
+    body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
+    empty = True
+    for link, expand in _json_links(body) if body.startswith(b"{") else _xml_links(body):
+        empty = False
+        yield target_of(_join(url, link), expand)
+    if empty:
+        raise Failed(Reason.NO_RESULTS, "the sitemap or feed lists no page")
+
+
+def _join(base: str, link: str) -> str:
+    try:
+        return link if is_web(link) or not is_web(base) else urljoin(base, link)
+    except ValueError:
+        return link
+
+
+def _json_links(body: bytes) -> list[Link]:
+    try:
+        feed = json.loads(body)
+        links = [(item.get("url"), False) for item in feed["items"]] + [(feed.get("next_url"), True)]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise Failed(Reason.PARSE_ERROR, "a malformed JSON feed") from None
+    return [(link, expand) for link, expand in links if isinstance(link, str)]
+
+
+def _xml_links(body: bytes) -> Iterator[Link]:
+    # Sites forget to escape the ampersands of their URLs, and the parser would drop each with the name after it.
+    body = BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", body)
+    parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True, remove_comments=True)
+    root = etree.fromstring(body, parser)
+    if root is None:
+        raise Failed(Reason.PARSE_ERROR, "malformed XML")
+    for entry in root.iter("{*}url", "{*}sitemap", "{*}item", "{*}entry", "{*}link"):
+        kind, parent = entry.tag.rpartition("}")[2], entry.getparent()
+        if parent is not root and (parent is None or not parent.tag.endswith("channel")):
+            continue
+        if link := _link_of(entry, kind):
+            for element in (entry, *entry.iterancestors()):
+                link = _join(element.get(XML_BASE, ""), link)
+            yield link, kind in ("sitemap", "link")
+    if parser.error_log.filter_types([etree.ErrorTypes.ERR_TAG_NOT_FINISHED]):
+        raise Failed(Reason.TRUNCATED, "the XML is cut short")
+
+
+def _link_of(entry: etree._Element, kind: str) -> str:
+    if kind == "link":
+        return entry.get("href", "") if entry.get("rel") == "next" else ""
+    namespace = entry.tag.removesuffix(kind)
+    if kind in ("url", "sitemap"):
+        loc = entry.find(f"{namespace}loc")
+        return ((entry if loc is None else loc).text or "").strip()
+    links = entry.findall(f"{namespace}link")
+    if kind == "entry":
+        pages = [link for link in links if link.get("rel", "alternate") == "alternate"]
+        choices = [link.get("href") for link in sorted(pages, key=lambda link: "html" not in link.get("type", "html"))]
+    else:
+        guids = [guid for guid in entry.findall("guid") if guid.get("isPermaLink") != "false"]
+        choices = [link.text for link in links] + [guid.text for guid in guids if is_web(guid.text or "")]
+    return next((choice.strip() for choice in choices if choice and choice.strip()), "")
