@@ -8,9 +8,9 @@ from typing import Any
 import urllib3
 from warcio.bufferedreaders import ChunkedDataReader
 
-from crawl.content import check_status, check_type, read_limited
 from crawl.members import GZIP
 from crawl.records import Failed, Miss, Page, Reason
+from crawl.responses import check_status, check_type, read_limited
 from crawl.urls import identity, is_web
 
 CAPTURE_TYPES = frozenset({"response", "resource", "conversion", "revisit"})

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from urllib.parse import urljoin
 
-from crawl.content import REDIRECTS
 from crawl.pacing import Pace
 from crawl.records import Failed, Reason, Target
+from crawl.responses import REDIRECTS
 from crawl.robots import MAX_ROBOTS_BYTES, Robots
 from crawl.settings import CrawlSettings
 from crawl.transport import Reply, Transport, Wanted
@@ -63,8 +63,8 @@ class Client:
 
     def rest(self) -> None:
         """Waits out every site's delay, so that another worker can take over at once."""
-        waits = (site.pace.wait for site in self._sites.values())
-        time.sleep(max([0.0, *(wait for wait in waits if wait <= max(self.settings.max_wait, self.settings.delay))]))
+        paces = (site.pace for site in self._sites.values())
+        time.sleep(max([0.0, *(pace.wait for pace in paces if pace.wait <= pace.patience)]))
 
     def close(self) -> None:
         self.stop.set()
@@ -118,5 +118,7 @@ def _redirected(target: Target, reply: Reply, limit: int) -> Target:
         location = normalise(urljoin(reply.url, from_header(reply.headers["Location"])))
     except ValueError:
         raise Failed(Reason.BAD_URL, "redirected to something that is no http or https URL") from None
+    if location in (reply.url, target.url):
+        raise Failed(Reason.TOO_MANY_REDIRECTS, "a loop")
     trusted = origin_of(location) in (origin_of(reply.url), f"https://{host_of(reply.url)}")
     return replace(target, location=location, redirects=target.redirects + 1, auth=target.auth if trusted else None)

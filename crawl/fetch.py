@@ -5,8 +5,8 @@ from contextlib import closing
 from dataclasses import replace
 
 from crawl.client import Client
-from crawl.content import check_status, check_type, read_limited
 from crawl.records import Failed, Item, Miss, Page, Reason, Target
+from crawl.responses import check_status, check_type, read_limited
 from crawl.settings import CrawlSettings
 from crawl.sites import map_by_site
 from crawl.transport import Reply, Wanted

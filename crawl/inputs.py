@@ -13,11 +13,11 @@ from enum import Enum, auto
 from functools import partial
 from typing import IO, Any
 
-from crawl.content import check_type, read_limited
 from crawl.jsonl import read_documents
 from crawl.listings import MAX_LISTING_BYTES, is_listing, read_listing
 from crawl.members import DAMAGE, GZIP, Member, compression_of
 from crawl.records import Failed, Item, Miss, Page, Reason
+from crawl.responses import check_type, read_limited
 from crawl.settings import MB, CrawlSettings
 from crawl.url_lists import is_url_list, read_url_list
 from crawl.warc import archive_format, read_archive
@@ -25,7 +25,8 @@ from crawl.warc import archive_format, read_archive
 HEAD_BYTES = 2**16
 CHUNK_BYTES = 64 * MB
 TYPES_BY_SUFFIX = mimetypes.MimeTypes().types_map[True]
-JSON_OBJECT = re.compile(r'\{\s*"')
+JSON_OBJECT = re.compile(r'\{ *"')
+JSONL_NAME = re.compile(r"\.(jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
 HTML_START = re.compile(r"<(!doctype|!--|\?xml|[a-z][a-z0-9]*[\s/>])", re.IGNORECASE)
 
 
@@ -39,14 +40,14 @@ class Format(Enum):
     BINARY = auto()
 
 
-def sniff(file: IO[bytes]) -> Format:
+def sniff(file: IO[bytes], name: str = "") -> Format:
     head = _head(file)
     if archive_format(head):
         return Format.ARCHIVE
     text = head.decode(json.detect_encoding(head), errors="replace").lstrip()
     if is_listing(text):
         return Format.LISTING
-    if JSON_OBJECT.match(text):
+    if JSON_OBJECT.match(text) or (text and JSONL_NAME.search(name)):
         return Format.DOCUMENTS
     if HTML_START.match(text):
         return Format.HTML
@@ -68,7 +69,7 @@ def read_file(
     file: IO[bytes], url: str, modified_at: datetime, settings: CrawlSettings, byte_range: tuple[int, int] | None = None
 ) -> Iterator[Item]:
     """The pages in a seekable file and the targets that it lists. Bad content becomes a miss."""
-    form = sniff(file)
+    form = sniff(file, url)
     stream = _opened(file)
     try:
         if form is Format.ARCHIVE:

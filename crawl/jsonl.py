@@ -8,8 +8,8 @@ from typing import IO
 from urllib.parse import quote
 
 from crawl.capture import parse_time
-from crawl.content import too_large
 from crawl.records import Failed, Miss, Page, Reason
+from crawl.responses import too_large
 from crawl.settings import MB, CrawlSettings
 from crawl.urls import identity
 

@@ -88,6 +88,7 @@ def _link_of(entry: etree._Element, kind: str) -> str:
         pages = [link for link in links if link.get("rel", "alternate") == "alternate"]
         choices = [link.get("href") for link in sorted(pages, key=lambda link: "html" not in link.get("type", "html"))]
     else:
-        guids = [guid for guid in entry.findall("guid") if guid.get("isPermaLink") != "false"]
-        choices = [link.text for link in links] + [guid.text for guid in guids if is_web(guid.text or "")]
+        choices = [link.text for link in links] + [
+            guid.text for guid in entry.findall("guid") if is_web(guid.text or "")
+        ]
     return next((choice.strip() for choice in choices if choice and choice.strip()), "")

@@ -36,6 +36,7 @@ class Pace:
 
     def __init__(self, settings: CrawlSettings, stop: threading.Event, just_asked: bool) -> None:
         self.delay = settings.delay
+        self.patience = max(settings.max_wait, settings.delay)
         self._settings, self._stop = settings, stop
         self._lock = threading.Lock()
         self._asked_at = time.monotonic() if just_asked else -math.inf
@@ -53,28 +54,21 @@ class Pace:
                 raise Failed(Reason.HOST_UNAVAILABLE, f"given up after {self._failures} failures in a row")
             self._requests += 1
             spare = FREE_RETRIES + int(RETRY_SHARE * self._requests) - self._wasted_retries
-            for attempt in range(max(0, min(self._settings.retries, spare)) + 1):
-                outcome = self._attempt(request)
-                if not _is_passing(outcome) or self.wait > self._patience:
-                    break
-                self._closed_until = max(
-                    self._closed_until, self._asked_at + min(self.delay * 2**attempt, self._patience)
-                )
+            outcome, retries = self._attempt(request, self.delay), 0
+            while _is_passing(outcome) and retries < min(self._settings.retries, spare) and self.wait <= self.patience:
+                outcome = self._attempt(request, min(self.delay * 2**retries, self.patience))
+                retries += 1
             if _is_passing(outcome):
-                self._wasted_retries += attempt
+                self._wasted_retries += retries
             self._failures = self._failures + 1 if _is_refusal(outcome) else 0
         if isinstance(outcome, Failed):
             raise outcome
         return outcome
 
-    @property
-    def _patience(self) -> float:
-        return max(self._settings.max_wait, self._settings.delay)
-
-    def _attempt(self, request: Callable[[], Reply]) -> Reply | Failed:
-        if (wait := self.wait) > self._patience:
-            raise Failed(Reason.HOST_UNAVAILABLE, f"the site asks for a wait of {wait:.0f} s, more than max_wait")
-        if self._stop.wait(max(0.0, wait)):
+    def _attempt(self, request: Callable[[], Reply], gap: float) -> Reply | Failed:
+        if self.wait > self.patience:
+            raise Failed(Reason.HOST_UNAVAILABLE, f"the site asks for a wait of {self.wait:.0f} s, more than max_wait")
+        if self._stop.wait(max(0.0, self.wait, self._asked_at + gap - time.monotonic())):
             raise Failed(Reason.HOST_UNAVAILABLE, "the crawl was stopped")
         try:
             reply = request()
@@ -83,9 +77,8 @@ class Pace:
                 self._asked_at = time.monotonic()
             return failure
         self._asked_at = min(reply.answered_at, reply.sent_at + ARRIVAL_SECONDS)
-        self._closed_until = reply.answered_at + retry_after(reply.headers.get("Retry-After", "0")) * (
-            reply.status >= 300
-        )
+        if reply.status >= 300:
+            self._closed_until = reply.answered_at + retry_after(reply.headers.get("Retry-After", "0"))
         return reply
 
 

@@ -16,9 +16,9 @@ import urllib3
 from requests.utils import get_environ_proxies, select_proxy
 
 from crawl.connection import EXCHANGE, Exchange, GuardedAdapter
-from crawl.content import check_type, too_large
 from crawl.guard import allowed_names, check_name
 from crawl.records import Failed, Reason
+from crawl.responses import check_type, too_large
 from crawl.settings import MB, CrawlSettings
 from crawl.urls import host_of, is_web
 
@@ -63,7 +63,7 @@ class Transport:
         proxies = get_environ_proxies(url)
         exchange = Exchange(time.monotonic() + wanted.timeout, self._may_connect_to(url, select_proxy(url, proxies)))
         EXCHANGE.set(exchange)
-        basic = (auth[0].encode(), auth[1].encode()) if auth else None
+        basic = requests.auth.HTTPBasicAuth(auth[0].encode(), auth[1].encode()) if auth else None
         try:
             request = requests.Request("GET", url, {**self._headers, **headers}, auth=basic).prepare()
             with self._adapter.send(request, True, wanted.timeout, self._verify, proxies=proxies) as response:

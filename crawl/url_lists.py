@@ -10,17 +10,20 @@ from crawl.urls import MAX_URL_CHARS, is_web, target_of
 
 HEADER = re.compile(r"(?:^|[,;\t|])[ \"']*(?:page[ _]?)?(?:urls?|links?|address|loc)[ \"':]*(?:[,;\t|]|$)", re.I)
 HEADER_LINES = 10
+OTHERS, OTHERS_WITH_PROSE = 0.5, 0.05
+"""The share of a list's lines that may be no URL, without and with a sentence among them."""
 PADDING = " \t\r\n\"'<>,;\ufeff\u00a0\u200b\x1a"
-PROSE = re.compile(r"\s\S+[.!?]$|[。！？]|(\s+\S+){8}")
+PROSE = re.compile(r"\s\S+[.!?]$|[。！？]|(\s\S+){8}")
 # A listed address like these may itself list or hold pages.
 LISTING = re.compile(r"(\.(xml|rss|atom|rdf|gz|warc|wet|arc|jsonl)|/(feed|rss|atom)/?|/feed\.json)(\?|$)", re.I)
 
 
 def is_url_list(lines: Iterable[str]) -> bool:
-    """Mostly URLs and no prose, so that a heading or one mistyped address does not turn a list into a text."""
+    """Mostly URLs, so that a heading or one mistyped address does not turn a list into a text."""
     entries = list(_entries(lines))
-    others = [entry for entry in entries if not is_web(entry)]
-    return 2 * len(others) < len(entries) and not any(PROSE.search(entry[:MAX_URL_CHARS]) for entry in entries)
+    others = sum(not is_web(entry) or " " in entry for entry in entries)
+    prose = any(PROSE.search(entry[:MAX_URL_CHARS]) for entry in entries)
+    return others < len(entries) * (OTHERS_WITH_PROSE if prose else OTHERS)
 
 
 def read_url_list(lines: Iterable[str]) -> Iterator[Target | Miss]:

@@ -1,6 +1,7 @@
 """Streams the records of a WARC, WET or ARC file, or of one byte range of it."""
 
 import io
+import logging
 import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -19,6 +20,9 @@ FIRST_LINES = {
     "warc": re.compile(rb"WARC/\d\.\d+\r?\n"),
     "arc": re.compile(rb"[a-z]+:\S[^\n]* \S+ \d{14} \S+ \d+\r?\n"),
 }
+# warcio logs each odd target URI, credentials and all.
+logging.getLogger("warcio").setLevel(logging.ERROR)
+
 Capture = Callable[[Any, int], Page | Miss | None]
 
 
@@ -46,7 +50,7 @@ def read_archive(
     member = _member_from(file, magic, form, start, end)
     empty = True
     while member and member.offset < end:
-        records = _Records(member, form, url, capture)
+        records, after = _Records(member, form, url, capture), member.offset + 1
         try:
             for item in records.read(end=None if magic else end, midway=not magic and start > 0):
                 empty = False
@@ -55,7 +59,7 @@ def read_archive(
         except DAMAGE as error:
             empty = False
             yield records.damage(Reason.TRUNCATED if isinstance(error, EOFError) else Reason.PARSE_ERROR)
-            member = _member_from(file, magic, form, member.offset + 1, end) if magic else None
+            member = _member_from(file, magic, form, after, end) if magic else None
     if empty and (start, end) == (0, size):
         yield Miss(url, Reason.NO_TEXT, "the archive holds no page", None, url, 0)
 
@@ -82,6 +86,12 @@ def _member_from(file: IO[bytes], magic: bytes | None, form: str, start: int, en
         start += 1
     file.seek(start)
     return Member(file, magic, start)
+
+
+def _has_whole_body(record: Any) -> bool:
+    """A record can be shorter than it says only because its header's line ends were converted."""
+    length = record.http_headers.get_header("Content-Length", "") if record.http_headers else ""
+    return length.isdecimal() and 0 < float(length) <= record.payload_length - record.raw_stream.limit
 
 
 class _Lines(io.BufferedReader):
@@ -131,7 +141,7 @@ class _Records:
         item = self._capture(record, self._offset)
         while record.raw_stream.read(BLOCK_BYTES):
             pass
-        if record.raw_stream.limit > 0 and record.rec_type != "arc_header":
+        if record.raw_stream.limit > 0 and record.rec_type != "arc_header" and not _has_whole_body(record):
             raise EOFError
         return item
 
