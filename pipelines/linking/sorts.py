@@ -1,0 +1,79 @@
+"""Guesses at whether a name is a person or a thing, and at what else in a sentence a pronoun could stand for."""
+
+from collections.abc import Sequence
+
+import regex
+
+from crawl.sentences import Sentence
+from crawl.subjects import Subject
+from pipelines.facts.values import is_calendar_word
+from pipelines.linking.lexicon import Lexicon, Sort
+from pipelines.linking.phrases import LEGAL_FORMS, anaphor_sort, noun_sort, whole_mention, words_of
+from soie.records import Fact, Kind, Spans
+from soie.wording import phrase
+
+GROUP_WORDS = LEGAL_FORMS | frozenset(
+    """labs laboratories robotics systems technologies technology industries motors holdings capital partners ventures
+    energy electric electronics media networks airlines airways aerospace pharmaceuticals foods records studios games
+    solutions international global united fc news times post press council committee department ministry 科技 实验室
+    """.split()  # noqa: SIM905
+)
+_PERSONAL_NAME = regex.compile(
+    r"\p{Lu}[\p{L}'’-]*\p{Ll}(?: (?:\p{Lu}\.|de|da|do|dos|del|van|von|bin|al))*(?: \p{Lu}[\p{L}'’-]*\p{Ll}){1,2}"
+    r"|\p{Han}+[·•・]\p{Han}[\p{Han}·•・]*"
+)
+_SHORT_CHINESE_NAME = regex.compile(r"\p{Han}{2,3}")
+
+
+def is_name_word(word: str) -> bool:
+    return word[0].isupper() and not is_calendar_word(word)
+
+
+def name_sort(subject: Subject, lexicon: Lexicon) -> Sort:
+    return _written_sort(subject.name, lexicon)
+
+
+def _written_sort(name: str, lexicon: Lexicon) -> Sort:
+    if any(word in GROUP_WORDS for word in words_of(name.lower())[1:]) or name.endswith(("公司", "科技", "实验室")):
+        return Sort.GROUP
+    if _SHORT_CHINESE_NAME.fullmatch(name):
+        return Sort.ANY
+    told = noun_sort(name, lexicon) if " " in name or not lexicon.spaced else None
+    return told or (Sort.PERSON if _PERSONAL_NAME.fullmatch(name) else Sort.THING)
+
+
+def rival_sorts(sentence: Sentence, facts: Sequence[Fact], main: Spans, topic: Subject, lexicon: Lexicon) -> Sort:
+    """The sorts of the other names and newly introduced things that the sentence puts forward."""
+    rivals = Sort(0)
+    descriptions = {fact.object for fact in facts if fact.kind is not Kind.RELATION and fact.subject == main}
+    settings = {fact.object for fact in facts if _is_setting(sentence.text, fact, lexicon)}
+    phrases = {fact.subject for fact in facts} | {fact.object for fact in facts if fact.kind is Kind.RELATION}
+    for spans in phrases - descriptions - settings - {main, ()}:
+        mention = whole_mention(sentence, spans, lexicon)
+        if mention is None:
+            rivals |= _phrase_sort(phrase(sentence.text, spans), lexicon)
+    aside = [span for spans in descriptions | settings for span in spans]
+    for mention in sentence.mentions:
+        if mention.subject != topic and not any(start <= mention.start < end for start, end in aside):
+            rivals |= name_sort(mention.subject, lexicon) if mention.subject else Sort.ANY
+    return rivals
+
+
+def _is_setting(text: str, fact: Fact, lexicon: Lexicon) -> bool:
+    before = text[: fact.object[0][0]].rstrip().lower()
+    return (before.rpartition(" ")[2] if lexicon.spaced else before[-1:]) in lexicon.locatives
+
+
+def _phrase_sort(text: str, lexicon: Lexicon) -> Sort:
+    words = words_of(text)
+    if not words:
+        return Sort(0)
+    if not lexicon.spaced:
+        introduced = text.startswith(tuple(lexicon.indefinite))
+        return noun_sort(text, lexicon) or (Sort.OTHER if introduced else Sort(0))
+    opener = words[0].lower()
+    if opener in lexicon.indefinite or opener in lexicon.definite or opener in lexicon.possessives:
+        return noun_sort(text, lexicon) or Sort.OTHER
+    if is_name_word(words[0]) and is_name_word(words[-1]) and not (lexicon.capitalises_nouns and text.endswith("en")):
+        return anaphor_sort(text, lexicon) or _written_sort(text, lexicon)
+    return Sort(0)

@@ -1,0 +1,1 @@
+"""An output as people see it: in a terminal, as an HTML page, and as the answer to "why is this missing?"."""
