@@ -16,7 +16,7 @@ MAX_LISTING_BYTES = 50 * MB
 ROOTS = frozenset({"urlset", "sitemapindex", "rss", "feed", "rdf"})
 FIRST_TAG = re.compile(r"<!--.*?(?:-->|$)|<(?:[\w.-]+:)?([A-Za-z][\w.-]*)", re.DOTALL)
 JSON_FEED = re.compile(r'"version"\s*:\s*"https?:[\\/]+jsonfeed\.org')
-BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w{1,32};)", re.DOTALL)
+AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#\w{1,8};|lt;|gt;|quot;)(amp;|apos;)?", re.DOTALL)
 XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 
 Link = tuple[str, bool]
@@ -58,22 +58,28 @@ def _json_links(body: bytes) -> list[Link]:
 
 
 def _xml_links(body: bytes) -> Iterator[Link]:
-    # Sites forget to escape the ampersands of their URLs, and the parser would drop each with the name after it.
-    body = BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", body)
+    # libxml2 drops a bare ampersand, and after any error each named entity too, which changes URLs in silence.
+    encoding = json.detect_encoding(body)
+    text = body.decode(encoding, "surrogateescape" if encoding == "utf-8" else "replace")
+    text = AMPERSAND.sub(lambda match: match[1] or ("&#39;" if match[2] == "apos;" else "&#38;"), text)
     parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True, remove_comments=True)
-    root = etree.fromstring(body, parser)
+    root = etree.fromstring(text.encode(encoding, "surrogateescape"), parser)
     if root is None:
         raise Failed(Reason.PARSE_ERROR, "malformed XML")
+    cut_short = bool(parser.error_log.filter_types([etree.ErrorTypes.ERR_TAG_NOT_FINISHED]))
     for entry in root.iter("{*}url", "{*}sitemap", "{*}item", "{*}entry", "{*}link"):
         kind, parent = entry.tag.rpartition("}")[2], entry.getparent()
-        if parent is not root and (parent is None or not parent.tag.endswith("channel")):
+        if kind not in ("item", "entry") and not (parent is root or (kind == "link" and parent in root)):
             continue
-        if link := _link_of(entry, kind):
+        whole = not cut_short or entry.tail or entry.getnext() is not None
+        if whole and (link := _link_of(entry, kind)):
             for element in (entry, *entry.iterancestors()):
                 link = _join(element.get(XML_BASE, ""), link)
             yield link, kind in ("sitemap", "link")
-    if parser.error_log.filter_types([etree.ErrorTypes.ERR_TAG_NOT_FINISHED]):
+    if cut_short:
         raise Failed(Reason.TRUNCATED, "the XML is cut short")
+    if error := next(iter(parser.error_log.filter_types([etree.ErrorTypes.ERR_TAG_NAME_MISMATCH])), None):
+        raise Failed(Reason.PARSE_ERROR, f"a tag is left open at line {error.line}, so entries may be missing")
 
 
 def _link_of(entry: etree._Element, kind: str) -> str:

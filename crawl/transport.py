@@ -2,6 +2,7 @@
 
 import http.client
 import os
+import re
 import ssl
 import time
 from collections.abc import Mapping
@@ -24,6 +25,7 @@ from crawl.urls import host_of, is_web
 
 CHUNK_BYTES = 2**16
 IN_MEMORY_BYTES = 64 * MB
+TUNNEL_REFUSAL = re.compile(r"Tunnel connection failed: (\d+)")
 NETWORK_ERRORS = (OSError, ValueError, urllib3.exceptions.HTTPError, http.client.HTTPException)
 
 
@@ -40,7 +42,7 @@ class Wanted:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """Only a success has a body. `answered_at` is monotonic, and the other time is in UTC."""
+    """Only a success has a body. `sent_at` and `answered_at` are monotonic."""
 
     url: str
     status: int
@@ -113,5 +115,7 @@ def _failure(error: BaseException, wanted: Wanted) -> Failed:
         return Failed(Reason.TIMEOUT, f"no whole response in {wanted.timeout:g} s")
     root = causes[-1]
     words = root.verify_message if isinstance(root, ssl.SSLCertVerificationError) else getattr(root, "strerror", None)
+    if refusal := TUNNEL_REFUSAL.match(str(root)):
+        words = f"HTTP {refusal[1]}"
     place = "proxy: " if isinstance(error, requests.exceptions.ProxyError) else ""
     return Failed(Reason.CONNECTION_ERROR, place + (words or type(root).__name__))

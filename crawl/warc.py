@@ -136,7 +136,7 @@ class _Records:
             raise
         except Exception:  # warcio has no one error for a malformed header.
             record = None
-        if record is None or record.length is None:
+        if record is None or record.length is None or not (record.length or self._stream.peek(1)):
             return self.damage(Reason.PARSE_ERROR if self._stream.peek(1) else Reason.TRUNCATED)
         item = self._capture(record, self._offset)
         while record.raw_stream.read(BLOCK_BYTES):
