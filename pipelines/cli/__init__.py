@@ -1,6 +1,7 @@
 """The `soie` command. Only the chosen command's module is imported, so that help comes at once."""
 
 import argparse
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -51,6 +52,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     from crawl.records import CrawlError
     from soie.records import SoieError
 
+    # Beam tells the root logger, as it is imported, of optional libraries that it lacks.
+    logging.root.addFilter(lambda record: record.levelno > logging.WARNING or "apache_beam" not in record.pathname)
     try:
         status = _run(name, arguments[1:])
         sys.stdout.flush()

@@ -36,12 +36,18 @@ class Recipe(Struct, frozen=True):
         return self.model_fingerprint, self.subjects_fingerprint, self.settings_fingerprint
 
 
-class Forgotten(Struct, frozen=True):
+class ForgottenSubject(Struct, frozen=True):
+    id: str | None
+    """None for a name that was on no subject list."""
+    names: tuple[str, ...]
+
+
+class Forgotten(Struct, frozen=True, cache_hash=True):
     """What every run leaves out. A host stands for its subdomains too."""
 
     urls: tuple[str, ...] = ()
     hosts: tuple[str, ...] = ()
-    subjects: tuple[str, ...] = ()
+    subjects: tuple[ForgottenSubject, ...] = ()
 
 
 class Summary(Struct, frozen=True):

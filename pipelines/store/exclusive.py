@@ -10,6 +10,11 @@ from soie.records import SoieError
 def check_output(root: str) -> None:
     if not files.is_local(root):
         raise SoieError(f"cannot publish to {root}: the output must be a folder on a mounted disk")
+    nearest = next(folder for folder in (Path(root), *Path(root).parents) if folder.exists())
+    if not nearest.is_dir():
+        raise SoieError(f"cannot publish to {root}: {nearest} is a file, not a folder")
+    if not os.access(nearest, os.W_OK):
+        raise SoieError(f"cannot publish to {root}: {nearest} is not writable")
 
 
 def create(path: str, content: bytes, scratch: str) -> bool:

@@ -41,6 +41,11 @@ def open_file(path: str) -> BinaryIO:
     return Path(path).open("rb") if is_local(path) else file_systems(path).open(path, compression_type="uncompressed")
 
 
+def read(path: str) -> bytes:
+    with open_file(path) as file:
+        return file.read()
+
+
 def write(path: str, content: bytes) -> None:
     """On return the content survives a power cut."""
     if not is_local(path):
@@ -63,7 +68,7 @@ def share(source: str, target: str) -> None:
     try:
         os.link(source, target)
     except OSError:
-        write(target, Path(source).read_bytes())
+        write(target, read(source))
 
 
 def names(folder: str) -> list[str]:

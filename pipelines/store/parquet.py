@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC
 from typing import Any
 
 import pyarrow as pa
@@ -43,3 +44,14 @@ def read(path: str, columns: Iterable[str] | None = None) -> pa.Table:
 def from_records(records: Sequence[Any], schema: pa.Schema) -> pa.Table:
     """A table of records that have an attribute for each column."""
     return pa.table({name: [getattr(record, name) for record in records] for name in schema.names}, schema)
+
+
+def tuples(table: pa.Table, columns: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    return zip(*(_values(table[name]) for name in columns), strict=True)
+
+
+def _values(column: pa.ChunkedArray) -> list[Any]:
+    """Arrow makes times with a zone ten times as slowly as NumPy makes those without."""
+    if not pa.types.is_timestamp(column.type):
+        return column.to_pylist()
+    return [time and time.replace(tzinfo=UTC) for time in column.to_numpy().tolist()]

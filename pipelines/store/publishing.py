@@ -20,6 +20,8 @@ from pipelines.store.snapshot import Snapshot, commit_path, find_snapshot, read_
 from soie.records import SoieError
 
 KEEP_SNAPSHOTS = 3
+OWN_NAMES = ("commits", "snapshots", "staging", "latest")
+"""Nothing else in an output folder is touched."""
 
 log = logging.getLogger(__name__)
 

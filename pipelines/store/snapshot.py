@@ -65,8 +65,7 @@ def runs(root: str) -> list[int]:
 
 
 def read_commit(root: str, run: int) -> Commit:
-    with files.open_file(commit_path(root, run)) as file:
-        return decode(file.read(), commit_path(root, run))
+    return decode(files.read(commit_path(root, run)), commit_path(root, run))
 
 
 def find_snapshot(output: str | os.PathLike[str]) -> Snapshot | None:

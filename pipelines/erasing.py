@@ -1,0 +1,98 @@
+"""Forgetting and its undoing. Each publishes a snapshot, so each is atomic and safe beside a run."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from crawl.folding import fold
+from crawl.urls import canonical, host_of, identity, is_web, redact
+from pipelines import launch, runners
+from pipelines.graph import build_forget
+from pipelines.stages.matching import url_of
+from pipelines.store import Forgotten, Recipe, Snapshot, Table, files, parquet
+from pipelines.store.commit import ForgottenSubject
+from pipelines.store.publishing import KEEP_SNAPSHOTS, Draft
+from soie.records import SoieError
+
+
+def forget(snapshot: Snapshot, urls: Sequence[str], hosts: Sequence[str], subjects: Sequence[str]) -> Snapshot:
+    """Only the new snapshot is kept."""
+    old = snapshot.commit.forgotten
+    added = [
+        _subject(snapshot, name)
+        for name in subjects
+        if not any(_bears(s, name) for s in old.subjects) or _listed(snapshot, name)
+    ]
+    forgotten = Forgotten(
+        _distinct(*old.urls, *map(_url, urls)),
+        _distinct(*old.hosts, *map(_host, hosts)),
+        _distinct(*old.subjects, *added),
+    )
+    return _publish(snapshot, forgotten, snapshot.commit.recipe, keep=1)
+
+
+def undo(snapshot: Snapshot, urls: Sequence[str], hosts: Sequence[str], subjects: Sequence[str]) -> Snapshot:
+    """A page returns when a run next reads it. A subject's facts return from the stored text, in the next run."""
+    old, recipe = snapshot.commit.forgotten, snapshot.commit.recipe
+    urls, hosts = [_url(url) for url in urls], [_host(host) for host in hosts]
+    unknown = [url for url in urls if url not in old.urls] + [host for host in hosts if host not in old.hosts]
+    unknown += [name for name in subjects if not any(_bears(subject, name) for subject in old.subjects)]
+    if unknown:
+        raise SoieError(f"{unknown[0]} is not forgotten; `soie forget {snapshot.root}` lists what is")
+    forgotten = Forgotten(
+        tuple(url for url in old.urls if url not in urls),
+        tuple(host for host in old.hosts if host not in hosts),
+        tuple(subject for subject in old.subjects if not any(_bears(subject, name) for name in subjects)),
+    )
+    recipe = replace(recipe, settings_fingerprint="") if subjects else recipe
+    return _publish(snapshot, forgotten, recipe, KEEP_SNAPSHOTS)
+
+
+def _publish(snapshot: Snapshot, forgotten: Forgotten, recipe: Recipe, keep: int) -> Snapshot:
+    draft = Draft.after(snapshot, snapshot.root, command="forget", recipe=recipe, forgotten=forgotten)
+    return launch.publish(draft, runners.beam_options(None, {}, []), partial(build_forget, draft=draft, keep=keep))
+
+
+def _url(value: str) -> str:
+    if is_web(value):
+        try:
+            return canonical(value)
+        except ValueError as error:
+            raise SoieError(f"{redact(value)} is not a URL: {error}") from error
+    return identity(value) if ":" in value.partition("/")[0] else url_of(files.absolute(value))
+
+
+def _host(value: str) -> str:
+    try:
+        return host_of(canonical(value if "://" in value else f"http://{value}/"))
+    except ValueError as error:
+        raise SoieError(f"{redact(value)} is not a host: {error}") from error
+
+
+def _subject(snapshot: Snapshot, name: str) -> ForgottenSubject:
+    listed = _listed(snapshot, name)
+    if len(listed) > 1:
+        raise SoieError(
+            f"several subjects are named {name}: give one of the ids {', '.join(str(s.id) for s in listed)}"
+        )
+    if not name.strip():
+        raise SoieError("the subject's name is empty")
+    return listed[0] if listed else ForgottenSubject(None, (name.strip(),))
+
+
+def _listed(snapshot: Snapshot, name: str) -> list[ForgottenSubject]:
+    columns = ["subject_id", "name", "aliases"]
+    rows = parquet.tuples(snapshot.read(Table.SUBJECTS, columns), columns)
+    subjects = (ForgottenSubject(subject_id, (first, *aliases)) for subject_id, first, aliases in rows)
+    found = [subject for subject in subjects if _bears(subject, name)]
+    return [subject for subject in found if subject.id == name] or found
+
+
+def _bears(subject: ForgottenSubject, name: str) -> bool:
+    return subject.id == name or fold(name.strip()) in map(fold, subject.names)
+
+
+def _distinct(*values: Any) -> tuple[Any, ...]:
+    return tuple(dict.fromkeys(values))

@@ -1,0 +1,56 @@
+"""What `soie forget` covers."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from crawl.folding import fold
+from crawl.subjects import Subject
+from crawl.urls import host_of
+from pipelines.store.commit import Forgotten, ForgottenSubject
+
+
+def covers_url(forgotten: Forgotten, url: str | None) -> bool:
+    if url is None or not (forgotten.urls or forgotten.hosts):
+        return False
+    urls, hosts = _places(forgotten)
+    labels = _host(url).split(".")
+    return url in urls or any(".".join(labels[start:]) in hosts for start in range(len(labels)))
+
+
+def covers_subject(forgotten: Forgotten, subject_id: str | None, name: str) -> bool:
+    """A linked phrase goes by its id, so that a namesake on the list stays; any other goes by its wording."""
+    if not forgotten.subjects:
+        return False
+    ids, names = _subjects(forgotten)
+    return fold(name) in names if subject_id is None else subject_id in ids
+
+
+def with_listed(forgotten: Forgotten, subjects: Iterable[Subject]) -> Forgotten:
+    """Add those of a subject list that were forgotten before they were listed, or under another id."""
+    if not forgotten.subjects:
+        return forgotten
+    listed = list(subjects)
+    ids = {subject.id for subject in listed}
+    names = {fold(name) for entry in forgotten.subjects if entry.id not in ids for name in entry.names[:1]}
+    found = [ForgottenSubject(s.id, tuple(s.names)) for s in listed if names and names.intersection(map(fold, s.names))]
+    return replace(forgotten, subjects=(*forgotten.subjects, *found))
+
+
+def _host(url: str) -> str:
+    try:
+        return host_of(url)
+    except ValueError:
+        return ""
+
+
+@lru_cache(maxsize=4)
+def _places(forgotten: Forgotten) -> tuple[frozenset[str], frozenset[str]]:
+    return frozenset(forgotten.urls), frozenset(forgotten.hosts)
+
+
+@lru_cache(maxsize=4)
+def _subjects(forgotten: Forgotten) -> tuple[frozenset[str | None], frozenset[str]]:
+    names = frozenset(fold(name) for subject in forgotten.subjects for name in subject.names)
+    return frozenset(subject.id for subject in forgotten.subjects), names
