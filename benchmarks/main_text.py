@@ -29,17 +29,13 @@ class Case:
     gold: str
 
 
-def load_page(path: Path, url: str, content_type: str) -> Page:
-    return Page(url, url, gzip.decompress(path.read_bytes()), content_type, datetime.now(UTC))
+def load_page(path: Path, url: str) -> Page:
+    return Page(url, url, gzip.decompress(path.read_bytes()), "text/html", datetime.now(UTC))
 
 
 def load_cases(folder: Path, gold_file: str, field: str) -> list[Case]:
-    """These sets were saved as UTF-8, whatever their pages declare."""
     rows = sorted(json.loads((folder / gold_file).read_text(encoding="utf-8")).items())
-    return [
-        Case(load_page(folder / "html" / f"{key}.html.gz", row["url"], "text/html; charset=utf-8"), row[field])
-        for key, row in rows
-    ]
+    return [Case(load_page(folder / "html" / f"{key}.html.gz", row["url"]), row[field]) for key, row in rows]
 
 
 def gold_sets(pages: Path) -> dict[str, list[Case]]:
@@ -91,7 +87,7 @@ def report_snippets(folder: Path, gold_file: str, half: slice) -> None:
     """Sets that list a few snippets which the text must have, and a few which it must not."""
     results, kept, leaked = [], [], []
     for url, row in sorted(json.loads((folder / gold_file).read_text(encoding="utf-8")).items())[half]:
-        results.append(read_article(load_page(folder / f"{row['file']}.gz", url, "text/html")))
+        results.append(read_article(load_page(folder / f"{row['file']}.gz", url)))
         text = " ".join(text_of(results[-1]).split())
         kept += [" ".join(snippet.split()) in text for snippet in row["with"]]
         leaked += [" ".join(snippet.split()) in text for snippet in row["without"]]

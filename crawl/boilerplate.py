@@ -1,170 +1,58 @@
-"""Removing what the markup itself calls a menu, a banner, a comment or the like."""
+"""Clearing a page of all that is not its content."""
 
 import re
-from functools import lru_cache
+from collections import Counter
 
 from lxml import etree
 from lxml.html import HtmlElement
 
-from crawl.outline import BLOCK_TAGS
+from crawl.furniture import Furniture, furniture
 
-UNSEEN_TAGS = [
-    "head",
-    "title",
-    "script",
-    "style",
-    "template",
-    "svg",
-    "canvas",
-    "iframe",
-    "noscript",
-    "select",
-    "textarea",
-    "video",
-    "audio",
-    "rt",
-    "rp",
-    "annotation",
-]
-FURNITURE_TAGS = frozenset(["nav", "aside", "footer", "dialog", "menu", "figcaption", "button", "label"])
-FURNITURE_ROLES = frozenset(
-    [
-        "navigation",
-        "banner",
-        "contentinfo",
-        "complementary",
-        "dialog",
-        "alertdialog",
-        "menu",
-        "menubar",
-        "search",
-        "tooltip",
-    ]
-)
-FURNITURE_WORDS = frozenset(
-    [
-        "ad",
-        "ads",
-        "advert",
-        "advertisement",
-        "author",
-        "authors",
-        "banner",
-        "bio",
-        "breadcrumb",
-        "breadcrumbs",
-        "byline",
-        "caption",
-        "consent",
-        "cookie",
-        "cookies",
-        "copyright",
-        "credit",
-        "credits",
-        "cta",
-        "disclaimer",
-        "footer",
-        "foot",
-        "gdpr",
-        "login",
-        "menu",
-        "meta",
-        "modal",
-        "nav",
-        "navbar",
-        "navbox",
-        "navigation",
-        "newsletter",
-        "outbrain",
-        "pager",
-        "pagination",
-        "popular",
-        "popup",
-        "promo",
-        "recommend",
-        "recommended",
-        "related",
-        "share",
-        "sharing",
-        "sharedaddy",
-        "sidebar",
-        "signup",
-        "social",
-        "sponsor",
-        "sponsored",
-        "subscribe",
-        "subscription",
-        "taboola",
-        "tags",
-        "timestamp",
-        "toc",
-        "toolbar",
-        "trending",
-        "editsection",
-        "noprint",
-        "references",
-        "reflist",
-        "hatnote",
-    ]
-)
-COMMENT_WORDS = frozenset(["comment", "comments", "commentlist", "disqus", "replies", "respond"])
-MAIN_SHARE = 0.5
-"""An element with this share of the page's text is no furniture, whatever it is called."""
+LIKELY_SHARE = 0.4
+SURE_SHARE = 0.9
+MIN_WRAPPED = 1000
+"""Furniture that holds such a share of the page's text, and this much of it, is a misnamed wrapper of the content."""
 
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_FOOTNOTE = re.compile(r"(?:\s*\[[^\[\]]{1,25}\])+\s*")
+_NOT_TEXT = "title script style template svg canvas iframe noscript select textarea video audio rt rp annotation"
+_FOOTNOTE = re.compile(r"(?:\[[^\[\]]{1,25}\]\s*)+")
+_RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 
 
-def remove_boilerplate(root: HtmlElement) -> None:
-    etree.strip_elements(root, *UNSEEN_TAGS, with_tail=False)
+def remove_boilerplate(root: HtmlElement, headline: HtmlElement | None) -> None:
+    """Empty the furniture in place. Whatever holds the headline or the declared main content stays."""
+    etree.strip_elements(root, *_NOT_TEXT.split(), with_tail=False)
     for mark in list(root.iter("sup")):
-        if _FOOTNOTE.fullmatch(mark.text_content()):
-            mark.drop_tree()
-    total = _prose(root)
-    doomed = []
-    walk = etree.iterwalk(root, events=("start",))
-    for _, element in walk:
-        if _is_furniture(element) and not _in_sentence(element) and _prose(element) < MAIN_SHARE * total:
-            doomed.append(element)
-            walk.skip_subtree()
-    for element in doomed:
-        element.clear(keep_tail=True)
+        _settle_superscript(mark)
+    marks = root.xpath("//main | //*[@itemprop='articleBody']") + ([] if headline is None else [headline])
+    holds_main = {holder for mark in marks for holder in (mark, *mark.iterancestors())}
+    found = [(element, level) for element in root.iter() if (level := furniture(element)) and element not in holds_main]
+    sure = [element for element, level in found if level is Furniture.SURE]
+    sizes = _sizes(root)
+    declared = [block for block in root.iter("main", "article") if sizes[block]]
+    for element in sure:
+        wraps = sizes[element] >= max(SURE_SHARE * sizes[root], MIN_WRAPPED)
+        if not wraps or any(element not in block.iterancestors() for block in declared):
+            element.clear(keep_tail=True)
+    sizes = _sizes(root)
+    for element, _ in found:
+        if sizes[element] < LIKELY_SHARE * sizes[root] or (sizes[element] < min(MIN_WRAPPED, sizes[root])):
+            element.clear(keep_tail=True)
 
 
-def _is_furniture(element: HtmlElement) -> bool:
-    if element.tag in ("html", "body", "main"):
-        return False
-    if element.tag in FURNITURE_TAGS:
-        return True
-    for name, value in element.items():
-        if name in ("class", "id"):
-            if _names_furniture(value):
-                return True
-        elif (
-            name == "hidden"
-            or (name == "role" and value in FURNITURE_ROLES)
-            or (name == "style" and _HIDDEN.search(value))
-        ):
-            return True
-    return False
+def _settle_superscript(mark: HtmlElement) -> None:
+    """Drop a footnote's mark. Keep other raised digits raised, so that 10⁶ does not become 106."""
+    text = mark.text_content().strip()
+    if _FOOTNOTE.fullmatch(text) or (text.isdigit() and mark.xpath("(.//a | parent::a)[contains(@href, '#')]")):
+        mark.clear(keep_tail=True)
+    elif len(mark) == 0 and re.fullmatch(r" *[-−+]?[0-9]+ *", mark.text or ""):
+        mark.text = mark.text.translate(_RAISED)
 
 
-@lru_cache(maxsize=4096)
-def _names_furniture(value: str) -> bool:
-    words = {word.lower() for word in _WORD.findall(value)}
-    return bool(words & FURNITURE_WORDS or words & COMMENT_WORDS)
-
-
-def _in_sentence(element: HtmlElement) -> bool:
-    if element.tag in BLOCK_TAGS:
-        return False
-    previous = element.getprevious()
-    before = element.getparent().text if previous is None else previous.tail
-    return bool((before or "").strip() or (element.tail or "").strip())
-
-
-def _prose(element: HtmlElement) -> int:
-    return int(element.xpath("string-length(normalize-space())")) - sum(
-        int(a.xpath("string-length(normalize-space())")) for a in element.iter("a")
-    )
+def _sizes(root: HtmlElement) -> Counter[HtmlElement]:
+    """The length of the unlinked text under each element."""
+    sizes: Counter[HtmlElement] = Counter()
+    for element in reversed(list(root.iter())):
+        inside = sizes[element] = 0 if element.tag == "a" else sizes.get(element, 0) + len((element.text or "").strip())
+        if outside := inside + len((element.tail or "").strip()):
+            sizes[element.getparent()] += outside
+    return sizes

@@ -1,19 +1,39 @@
 """Where sentences start and end."""
 
+import re
 from collections.abc import Iterator
 
 import sentencex
 
 DEFAULT_LANGUAGE = "en"
 
+_LIST_NUMBER = re.compile(r"\W{0,2}\d{1,3}\.")
+# Full stops that sentencex takes for an end: "im 19. Jahrhundert", "documento N°. 12".
+_NO_END = {
+    "de": re.compile(r"(?i)\b(?:[aiz]u?m|vom|beim|zur|ins|de[mnrs]|die|das|(?:s?ein|ihr)\w{0,2}|und|bis) \d{1,3}\.$"),
+    "es": re.compile(r"\b[Nn][°º]\.$"),
+}
+_TAIL = 20
+
 
 def sentence_spans(text: str, language: str | None) -> Iterator[tuple[int, int, int]]:
     """The start, end and line number of each sentence, without the spaces around it. No sentence crosses a line."""
     offset = 0
     for number, line in enumerate(text.split("\n")):
-        for found in sentencex.get_sentence_boundaries(language or DEFAULT_LANGUAGE, line):
-            piece = line[found["start_index"] : found["end_index"]]
+        start = 0
+        for end in _ends(line, language or DEFAULT_LANGUAGE):
+            piece = line[start:end]
             if stripped := piece.strip():
-                start = offset + found["start_index"] + piece.index(stripped[0])
-                yield start, start + len(stripped), number
+                first = offset + start + piece.index(stripped[0])
+                yield first, first + len(stripped), number
+            start = end
         offset += len(line) + 1
+
+
+def _ends(line: str, language: str) -> Iterator[int]:
+    no_end = _NO_END.get(language)
+    for found in sentencex.get_sentence_boundaries(language, line)[:-1]:
+        piece = found["text"].strip()
+        if not _LIST_NUMBER.fullmatch(piece) and not (no_end and no_end.search(piece[-_TAIL:])):
+            yield found["end_index"]
+    yield len(line)

@@ -15,7 +15,7 @@ _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _UNEVEN = re.compile(rf".[\u0300-\u036f\u3099\u309a\u1160-\u11ff]+| [ {_INVISIBLE}]+|[{_INVISIBLE}]+")
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}_]--[{_UNSPACED}]]"
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{Nd}}_]--[{_UNSPACED}]]"
 _INSIDE_WORD = regex.compile(rf"(?V1)(?<={_LETTER})(?:&?{_LETTER}|(?<=n)'t\b)|(?<={_LETTER}&){_LETTER}")
 
 

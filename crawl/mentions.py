@@ -1,6 +1,7 @@
 """Finding the listed subjects in a text."""
 
 import hashlib
+import re
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,36 +15,7 @@ from crawl.subjects import Subject
 
 MAX_ACRONYM = 3
 """Up to this length, capitals alone tell two names apart: WHO and Who, MAR and Mar."""
-PARTICLES = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "at",
-        "da",
-        "das",
-        "de",
-        "del",
-        "der",
-        "die",
-        "do",
-        "dos",
-        "du",
-        "el",
-        "for",
-        "in",
-        "la",
-        "le",
-        "of",
-        "on",
-        "the",
-        "to",
-        "und",
-        "van",
-        "von",
-        "y",
-    ]
-)
+PARTICLES = re.compile("an?|and|at|d[aeo]s?|del|der|die|du|el|for|in|l[ae]|of|on|the|to|und|v[ao]n|y")
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +111,6 @@ def _capitals_fit(name: str, written: str) -> bool:
     if len(words) > 1 and name[1:].islower():  # A common noun as a heading has it: "Machine learning".
         return True
     return not written.islower() and not any(
-        seen.islower() and not listed.islower() and seen not in PARTICLES
+        seen.islower() and not listed.islower() and not PARTICLES.fullmatch(seen)
         for listed, seen in zip(words, written.split(), strict=False)
     )

@@ -1,118 +1,104 @@
-"""A page's markup reduced to nested blocks, with every run of inline text as one paragraph."""
+"""A page reduced to nested blocks, in which every run of inline text is one paragraph."""
+
+from dataclasses import dataclass
 
 from lxml import etree
 from lxml.html import HtmlElement
 
-from crawl.plain import tidy, unwrap
+from crawl.plain import ends_sentence, tidy, unwrap
 
-BLOCK_TAGS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "dialog",
-        "dir",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hgroup",
-        "hr",
-        "html",
-        "legend",
-        "li",
-        "main",
-        "menu",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "tbody",
-        "td",
-        "tfoot",
-        "th",
-        "thead",
-        "tr",
-        "ul",
-    ]
-)
-TEXT = "p"
-"""In an outline, only elements of this tag hold text, and they hold nothing else."""
+_BLOCKS = """address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption
+figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol p pre section summary table tbody
+td tfoot th thead tr ul"""
+BLOCK_TAGS = frozenset(_BLOCKS.split())
+VERBATIM_TAGS = frozenset({"blockquote", "td", "th"})
+MAX_LINKED = 0.7
+MAX_DEPTH = 64
+"""Deeper blocks, which come of tags never closed, are flattened."""
+
+_BREAK = "\0"
 
 
-def outline(root: HtmlElement) -> etree._Element:
-    """Blocks keep their tag, class and id. A paragraph has its source's tag as `tag`, its linked length as `linked`."""
-    top = etree.Element("div")
-    open_blocks = [top]
-    pieces: list[str] = []
-    linked = links_open = 0
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str
+    is_link: bool
+    is_verbatim: bool
+    """It is a quotation or a table's cell, where a link is content."""
+    is_headline: bool
 
-    def flush() -> None:
-        nonlocal linked
-        raw = "".join(pieces)
-        pieces.clear()
-        if raw and not raw.isspace():
-            parent = open_blocks[-1]
-            for line in _lines(raw, parent.tag == "pre"):
-                etree.SubElement(parent, TEXT, linked=str(linked * len(line) // len(raw.strip()))).text = line
-        linked = 0
-
-    for event, element in etree.iterwalk(root, events=("start", "end")):
-        tag, starts = element.tag, event == "start"
-        if tag in BLOCK_TAGS:
-            flush()
-            if starts:
-                open_blocks.append(etree.SubElement(open_blocks[-1], "para" if tag == TEXT else tag))
-            else:
-                _close(open_blocks.pop(), element)
-        elif tag == "a" and element.get("href") is not None:
-            links_open += 1 if starts else -1
-        elif tag == "br" and starts:
-            pieces.append("\u2028")
-        if text := element.text if starts else element.tail:
-            pieces.append(text)
-            if links_open:
-                linked += len(text)
-    flush()
-    return top
+    @property
+    def is_prose(self) -> bool:
+        return not self.is_link and ends_sentence(self.text)
 
 
-def _lines(raw: str, preformatted: bool) -> list[str]:
-    if preformatted:
-        return unwrap(raw).splitlines()
-    return list(filter(None, map(tidy, raw.split("\u2028"))))
+class Outline:
+    """`root` is a tree of `div` and `article` elements whose leaves, the `p` elements, are the `paragraphs`."""
+
+    def __init__(self, page: HtmlElement, headline: HtmlElement | None) -> None:
+        self.root = etree.Element("div")
+        self.paragraphs: dict[etree._Element, Paragraph] = {}
+        self._headline = headline
+        self._open = [(self.root, page)]
+        self._pieces: list[tuple[str, bool]] = []
+        links = 0
+        for event, element in etree.iterwalk(page, events=("start", "end")):
+            starts = event == "start"
+            if element.tag in BLOCK_TAGS:
+                self._flush()
+                self._enter(element) if starts else self._leave()
+            elif element.tag == "a" and element.get("href") is not None:
+                links += 1 if starts else -1
+            elif element.tag == "br" and starts:
+                self._pieces.append((_BREAK, False))
+            elif element.tag in ("del", "s") and not starts and not element.tail:
+                self._pieces.append((" ", False))
+            if text := element.text if starts else element.tail:
+                self._pieces.append((text, links > 0))
+        self._flush()
+
+    def within(self, block: etree._Element) -> list[Paragraph]:
+        return [self.paragraphs[leaf] for leaf in block.iter("p")]
+
+    def _enter(self, source: HtmlElement) -> None:
+        tag = "article" if source.tag == "article" else "div"
+        parent = self._open[-1][0]
+        self._open.append((etree.SubElement(parent, tag) if len(self._open) < MAX_DEPTH else parent, source))
+
+    def _leave(self) -> None:
+        """Drop an empty block, and let a block with one child be that child."""
+        block, _ = self._open.pop()
+        if block is self._open[-1][0]:
+            return
+        if len(block) == 0:
+            block.getparent().remove(block)
+        elif len(block) == 1 and block.tag != "article":
+            block.getparent().replace(block, block[0])
+
+    def _flush(self) -> None:
+        pieces, self._pieces = self._pieces, []
+        raw = "".join([text for text, _ in pieces])
+        if not raw or raw.isspace():
+            return
+        block, source = self._open[-1]
+        linked = sum(len(tidy(text)) for text, in_link in pieces if in_link)
+        lines = unwrap(raw.replace(_BREAK, "\n")).splitlines() if source.tag == "pre" else _broken(raw)
+        is_link = linked > MAX_LINKED * sum(map(len, lines))
+        is_verbatim = is_link and any(above.tag in VERBATIM_TAGS for _, above in self._open[-2:])
+        for line in lines:
+            leaf = etree.SubElement(block, "p")
+            leaf.text = line
+            self.paragraphs[leaf] = Paragraph(line, is_link, is_verbatim, source is self._headline)
 
 
-def _close(block: etree._Element, source: HtmlElement) -> None:
-    """Drop an empty block, and let a block with one paragraph be that paragraph."""
-    parent = block.getparent()
-    if len(block) == 0:
-        parent.remove(block)
-    elif len(block) == 1 and block[0].tag == TEXT:
-        if block[0].get("tag") is None:
-            block[0].set("tag", source.tag)
-        parent.replace(block, block[0])
-    else:
-        block.set("class", tidy(source.get("class", "")))
-        if source.get("itemprop") == "articleBody":
-            block.set("itemprop", "articleBody")
+def _broken(raw: str) -> list[str]:
+    """The lines that `<br>` makes. A single one before a small letter only wraps a sentence."""
+    lines: list[str] = []
+    previous = ""
+    for line in map(tidy, raw.split(_BREAK)):
+        if previous and line[:1].islower() and not ends_sentence(previous):
+            lines[-1] += " " + line
+        elif line:
+            lines.append(line)
+        previous = line
+    return lines

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from crawl.boundaries import sentence_spans
 from crawl.mentions import Mention
-from crawl.plain import unwrap
+from crawl.plain import OPENER, unwrap
 
 __all__ = ["Sentence", "split_sentences", "unwrap"]
 
@@ -34,11 +34,15 @@ def split_sentences(text: str, language: str | None, mentions: Sequence[Mention]
 
 
 def _masked(text: str, mentions: Sequence[Mention]) -> str:
-    """The text with each name that holds punctuation turned into one plain word of the same length."""
+    """The text with each name that holds punctuation turned into one plain word of the same length.
+
+    In "She joined Zap! The firm grew.", the name's last mark still ends the sentence.
+    """
     pieces, done = [], 0
     for mention in mentions:
         name = text[mention.start : mention.end]
-        if not name.isalnum():
-            pieces += [text[done : mention.start], "X".ljust(len(name), "x")]
+        if len(name) > 1 and not name.isalnum():
+            closes = name[-1] in ".!?" and OPENER.match(text, mention.end + 1)
+            pieces += [text[done : mention.start], "X".ljust(len(name) - 1, "x"), "!" if closes else "x"]
             done = mention.end
     return "".join(pieces) + text[done:]

@@ -33,31 +33,34 @@ class Subject:
 
 def read_subjects(file: BinaryIO, name: str) -> list[Subject]:
     """The subjects of a list or table. `name` is the file's name. Rows that repeat a subject are merged."""
-    subjects: dict[str | tuple[str, tuple[str, ...]], Subject] = {}
+    by_id: dict[str, Subject] = {}
+    namesakes: list[tuple[int, Subject]] = []
     for number, cells in read_rows(file, name, COLUMNS):
         subject = _subject(*cells)
         if not subject.name:
             raise CrawlError(f"{name}, row {number}: the name is empty")
         if max(map(len, subject.names)) > MAX_NAME_LENGTH:
             raise CrawlError(f"{name}, row {number}: a name is longer than {MAX_NAME_LENGTH} characters")
-        key = subject.id or ((subject.name, subject.context) if subject.context else subject.name)
-        if (known := subjects.setdefault(key, subject)) is subject:
-            continue
-        if known.name != subject.name:
-            raise CrawlError(
-                f"{name}, row {number}: the id {key!r} is given to both {known.name!r} and {subject.name!r}; "
-                "give each its own id, or list one as an alias"
-            )
-        subjects[key] = _merged(known, subject)
-    if not subjects:
+        if not cells[1].strip() and (subject.context or subject.exclude):
+            namesakes.append((number, subject))
+        else:
+            _add(by_id, subject, name, number)
+    uses = Counter(subject.name for subject in {subject for _, subject in namesakes})
+    for number, subject in namesakes:
+        if subject.id in by_id or uses[subject.name] > 1:
+            subject = replace(subject, id=_long_id(subject)) if by_id.get(subject.id) != subject else subject
+        _add(by_id, subject, name, number)
+    if not by_id:
         raise CrawlError(f"{name} lists no subjects")
-    return _with_ids(list(subjects.values()))
+    return list(by_id.values())
 
 
 def _subject(name: str, subject_id: str, aliases: str, context: str, exclude: str) -> Subject:
     name = tidy(name)
     others = tuple(alias for alias in _split(aliases, _ALIAS_SEPARATORS) if alias != name)
-    return Subject(tidy(subject_id), name, others, _split(context, _WORD_SEPARATORS), _split(exclude, _WORD_SEPARATORS))
+    return Subject(
+        tidy(subject_id) or name, name, others, _split(context, _WORD_SEPARATORS), _split(exclude, _WORD_SEPARATORS)
+    )
 
 
 def _split(cell: str, separators: re.Pattern[str]) -> tuple[str, ...]:
@@ -68,16 +71,18 @@ def _split(cell: str, separators: re.Pattern[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(item for item in items if item.strip("-–—?") and item.lower() not in ("n/a", "#n/a")))
 
 
-def _merged(first: Subject, second: Subject) -> Subject:
-    lists = ("aliases", "context", "exclude")
-    return Subject(first.id, first.name, *(tuple(dict.fromkeys(getattr(first, f) + getattr(second, f))) for f in lists))
+def _add(by_id: dict[str, Subject], subject: Subject, file_name: str, number: int) -> None:
+    known = by_id.setdefault(subject.id, subject)
+    if known.name != subject.name:
+        raise CrawlError(
+            f"{file_name}, row {number}: the id {subject.id!r} is given to both {known.name!r} and {subject.name!r}; "
+            "give each its own id, or list one as an alias"
+        )
+    if known is not subject:
+        lists = (known.aliases + subject.aliases, known.context + subject.context, known.exclude + subject.exclude)
+        by_id[known.id] = Subject(known.id, known.name, *(tuple(dict.fromkeys(items)) for items in lists))
 
 
-def _with_ids(subjects: list[Subject]) -> list[Subject]:
-    """A subject without an id takes its name; where two share one, its context is added: "Tern (bicycle)"."""
-    uses = Counter(subject.name for subject in subjects if not subject.id)
-    for row, subject in enumerate(subjects):
-        if not subject.id:
-            shared = uses[subject.name] > 1 and subject.context
-            subjects[row] = replace(subject, id=f"{subject.name} ({', '.join(shared)})" if shared else subject.name)
-    return subjects
+def _long_id(subject: Subject) -> str:
+    """Tells apart two subjects that have one name and no ids: "Tern (bicycle)", "Tern (not seabird)"."""
+    return f"{subject.name} ({', '.join(subject.context) or 'not ' + ', '.join(subject.exclude)})"

@@ -1,0 +1,84 @@
+"""What the markup itself calls a menu, a banner, a comment or the like."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+
+from lxml.html import HtmlElement
+
+from crawl.outline import BLOCK_TAGS
+
+
+class Furniture(IntEnum):
+    NO = 0
+    LIKELY = 1
+    SURE = 2
+    UNSEEN = 3
+
+
+_TAGS = dict.fromkeys(("nav", "aside", "footer", "dialog"), Furniture.SURE) | dict.fromkeys(
+    ("menu", "figcaption", "button", "label"), Furniture.LIKELY
+)
+_ROLES = re.compile("navigation|banner|contentinfo|complementary|(alert)?dialog|menu(bar)?|search|tooltip")
+# Whole words of a class or id, so that "header" is no "ad".
+_SURE_WORDS = re.compile("comments?|commentlist|disqus|replies|cookies?|consent|gdpr|modal|popup")
+_LIKELY_WORDS = re.compile(
+    "ads?|advert(isement)?|authors?|banner|bio|breadcrumbs?|byline|caption|copyright|credits?|cta|disclaimer|"
+    "foot(er)?|hatnote|login|menu|meta|nav(bar|box|igation)?|newsletter|noprint|pager|pagination|"
+    "player|popular|promo|recommend(ed|ations)?|references|reflist|related|respond|shar(e|ing)|sidebar|signup|"
+    "social|sponsor(ed)?|subscri(be|ption)|tags|timestamp|toc|toolbar|tooltip|trending"
+)
+_UNSEEN_CLASSES = re.compile(r"\b(?:sr-only|visually-?hidden|screen-reader-text|editsection)\b")
+# Classes that give a state or a topic, not a role: "has-sidebar", "tag-cookies". Quoted posts are content.
+_NOT_A_ROLE = re.compile(r"^(?:tag|category|topic)-|(?<![a-z])(?:has|with|no|not|is)[-_]|embed|tweet")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
+
+def furniture(element: HtmlElement) -> Furniture:
+    """Words in running text are never furniture, unless the reader cannot see them."""
+    level = _TAGS.get(element.tag, Furniture.NO)
+    for name, value in element.items():
+        if name in ("class", "id"):
+            if (named := _named(value)) and (name == "class" or not _is_anchor(element, value)):
+                level = max(level, named)
+        elif name == "role" and _ROLES.fullmatch(value):
+            level = max(level, Furniture.SURE)
+        elif (name == "hidden" and value != "until-found") or (name == "style" and _HIDDEN.search(value)):
+            return Furniture.UNSEEN
+    if level and (element.tag in ("html", "body") or (level is not Furniture.UNSEEN and _in_running_text(element))):
+        return Furniture.NO
+    return level
+
+
+@lru_cache(maxsize=4096)
+def _named(value: str) -> Furniture:
+    if _UNSEEN_CLASSES.search(value):
+        return Furniture.UNSEEN
+    words = [word.lower() for name in value.split() if not _NOT_A_ROLE.search(name) for word in _WORD.findall(name)]
+    if any(map(_SURE_WORDS.fullmatch, words)):
+        return Furniture.SURE
+    return Furniture.LIKELY if any(map(_LIKELY_WORDS.fullmatch, words)) else Furniture.NO
+
+
+def _is_anchor(element: HtmlElement, value: str) -> bool:
+    """The id of a heading, or of a section that it opens, repeats its words ("social-impact") and names no role."""
+    if element.tag in _HEADINGS or (element.tag == "span" and element.getparent().tag in _HEADINGS):
+        return True
+    if element.tag != "section" or len(element) == 0 or element[0].tag not in _HEADINGS:
+        return False
+    words = _WORD.findall(value.lower())
+    return len(words) > 1 and words == _WORD.findall(element[0].text_content().lower())
+
+
+def _in_running_text(element: HtmlElement) -> bool:
+    while element.tag not in BLOCK_TAGS:
+        parent, previous = element.getparent(), element.getprevious()
+        before = parent.text if previous is None else previous.tail
+        if (before or "").strip() or (element.tail or "").strip():
+            return True
+        if parent.tag == "p" and (previous is not None or element.getnext() is not None):
+            return True
+        element = parent
+    return False
