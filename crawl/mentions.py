@@ -13,9 +13,13 @@ from crawl.clues import Clues
 from crawl.folding import Folded, fold
 from crawl.subjects import Subject
 
+SUBJECTS_PER_AUTOMATON = 200_000
+"""Building an automaton takes several times the memory of keeping it, so a long list is built in parts."""
 MAX_ACRONYM = 3
 """Up to this length, capitals alone tell two names apart: WHO and Who, MAR and Mar."""
 PARTICLES = re.compile("an?|and|at|d[aeo]s?|del|der|die|du|el|for|in|l[ae]|of|on|the|to|und|v[ao]n|y")
+
+_NEVER = "\0"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,13 +38,17 @@ class Mention:
 
 
 class SubjectIndex:
-    """Every name and alias in one automaton. It cannot be pickled: build it once in each process."""
+    """Every name and alias, found in one pass. It cannot be pickled: build it once in each process."""
 
     def __init__(self, subjects: Iterable[Subject]) -> None:
         self._subjects = list(subjects)
-        self._owners = array("I", (row for row, subject in enumerate(self._subjects) for _ in subject.names))
-        names = (fold(name) for subject in self._subjects for name in subject.names)
-        self._automaton = AhoCorasick(names, store_patterns=False, implementation=Implementation.NoncontiguousNFA)
+        self._automata = []
+        for first in range(0, len(self._subjects), SUBJECTS_PER_AUTOMATON):
+            rows = range(first, min(first + SUBJECTS_PER_AUTOMATON, len(self._subjects)))
+            owners = array("I", (row for row in rows for _ in self._subjects[row].names))
+            names = (fold(name) or _NEVER for row in rows for name in self._subjects[row].names)
+            automaton = AhoCorasick(names, store_patterns=False, implementation=Implementation.ContiguousNFA)
+            self._automata.append((automaton, owners))
 
     def __len__(self) -> int:
         return len(self._subjects)
@@ -78,9 +86,10 @@ class SubjectIndex:
     def _hits(self, text: str, folded: Folded) -> Iterator[tuple[int, int, tuple[Subject, ...]]]:
         """Ranges of the folded text that spell a name, each with the subjects that bear it."""
         rows: dict[tuple[int, int], set[int]] = {}
-        for pattern, start, end in self._automaton.find_matches_as_indexes(folded.text, overlapping=True):
-            if folded.is_whole(start, end):
-                rows.setdefault((start, end), set()).add(self._owners[pattern])
+        for automaton, owners in self._automata:
+            for pattern, start, end in automaton.find_matches_as_indexes(folded.text, overlapping=True):
+                if folded.is_whole(start, end):
+                    rows.setdefault((start, end), set()).add(owners[pattern])
         taken = 0
         bearers: dict[str, tuple[Subject, ...]] = {}
         for start, end in sorted(rows, key=lambda span: (span[0], -span[1])):

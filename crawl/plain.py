@@ -24,7 +24,7 @@ _STOPS = tuple(".!?。！？")
 
 def tidy(text: str) -> str:
     """One line with single spaces and no control characters."""
-    return " ".join(_UNPRINTABLE.sub("", text).split())
+    return " ".join((text if text.isprintable() else _UNPRINTABLE.sub("", text)).split())
 
 
 def ends_sentence(line: str) -> bool:

@@ -11,6 +11,7 @@ from crawl.tables import read_rows
 
 COLUMNS = ("name", "id", "aliases", "context", "exclude")
 MAX_NAME_LENGTH = 1000
+BLANKS = frozenset({"", "-", "--", "–", "—", "?", "n/a", "N/A", "#N/A", "null", "NULL", "None", "none", "nan", "NaN"})
 
 _WORD_SEPARATORS = re.compile(r"[|｜,，;；、\n]")
 _ALIAS_SEPARATORS = re.compile(r"[|｜;；\n]")
@@ -57,7 +58,7 @@ def read_subjects(file: BinaryIO, name: str) -> list[Subject]:
 
 def _subject(name: str, subject_id: str, aliases: str, context: str, exclude: str) -> Subject:
     name = tidy(name)
-    others = tuple(alias for alias in _split(aliases, _ALIAS_SEPARATORS) if alias != name)
+    others = _split(aliases, _ALIAS_SEPARATORS)
     return Subject(
         tidy(subject_id) or name, name, others, _split(context, _WORD_SEPARATORS), _split(exclude, _WORD_SEPARATORS)
     )
@@ -67,8 +68,7 @@ def _split(cell: str, separators: re.Pattern[str]) -> tuple[str, ...]:
     """The distinct items of a cell. A dash or the like stands for an empty one."""
     if not cell:
         return ()
-    items = map(tidy, separators.split(cell))
-    return tuple(dict.fromkeys(item for item in items if item.strip("-–—?") and item.lower() not in ("n/a", "#n/a")))
+    return tuple({item: None for item in map(tidy, separators.split(cell)) if item not in BLANKS})
 
 
 def _add(by_id: dict[str, Subject], subject: Subject, file_name: str, number: int) -> None:

@@ -93,7 +93,7 @@ def _records(text: str, delimiter: str, above: int, header: Header) -> Iterator[
 
 def _spreadsheet(data: bytes, header: Header) -> Iterator[Row]:
     """The first sheet that has a header, or else the first one, if it is a single column."""
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
     sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height]
     for sheet in sheets:
         for number, cells in islice(_sheet_rows(sheet), MAX_ROWS_ABOVE_HEADER):
