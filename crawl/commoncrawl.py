@@ -14,6 +14,7 @@ from crawl.urls import COMMON_CRAWL, normalise, target_of
 
 INPUT = re.compile(rf"{COMMON_CRAWL}(?:(CC-MAIN-[\d-]+):)?(.*)", re.DOTALL)
 QUERY = re.compile(r"/(CC-MAIN-[\w-]+-index|collinfo\.json)\?(.*&)?url=")
+MAX_INDEX_PAGES = 1000
 CRAWL_LIST = "collinfo.json"
 
 
@@ -37,6 +38,8 @@ def captures(query: Target, client: Client) -> Iterator[Target | Miss]:
         index = _newest_crawl(query, client)
         reply = ask(client, index, {"output": "json", "showNumPages": "true"})
         for page in range(0 if reply.status == 404 else json_of(reply)["pages"]):
+            if page == MAX_INDEX_PAGES:
+                raise Failed(Reason.LIMIT_REACHED, f"read the first {MAX_INDEX_PAGES:,} pages of the index")
             reply = ask(client, index, {"output": "json", "page": page})
             if reply.status == 404:
                 continue

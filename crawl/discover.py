@@ -38,12 +38,8 @@ def seed(value: str, settings: CrawlSettings) -> Target:
 def discover(targets: Iterable[Target], settings: CrawlSettings) -> Iterator[Item]:
     """Targets for the pages that the inputs list, and the pages that they are or hold. Call it on one worker."""
     with closing(Client(settings)) as client:
-        listed = False
-        for item in map_by_site(partial(_walk, client=client), targets, client):
-            listed = listed or isinstance(item, Target)
-            yield item
-        if listed:
-            client.rest()
+        yield from map_by_site(partial(_walk, client=client), targets, client)
+        client.rest()
 
 
 def _walk(root: Target, client: Client) -> Iterator[Item]:
@@ -53,7 +49,7 @@ def _walk(root: Target, client: Client) -> Iterator[Item]:
         for item in _open(waiting.popleft(), client):
             if not isinstance(item, Target):
                 yield item
-            elif item.url not in seen:
+            elif item.url not in seen and not (item.expand and len(waiting) >= MAX_LISTINGS):
                 seen.add(item.url)
                 if item.expand:
                     waiting.append(item)

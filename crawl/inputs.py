@@ -25,6 +25,12 @@ from crawl.warc import archive_format, read_archive
 HEAD_BYTES = 2**16
 CHUNK_BYTES = 64 * MB
 TYPES_BY_SUFFIX = mimetypes.MimeTypes().types_map[True]
+HINTS = {
+    **dict.fromkeys(("csv", "tsv"), "a table is read as a URL list, and needs URLs in a column named url"),
+    **dict.fromkeys(("xls", "xlsx", "ods"), "save a spreadsheet of URLs as CSV"),
+    "json": "documents must be JSONL, one object a line",
+    "xml": "XML that is no sitemap or feed",
+}
 JSON_OBJECT = re.compile(r'\{ *"')
 JSONL_NAME = re.compile(r"\.(jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
 HTML_START = re.compile(r"<(!doctype|!--|\?xml|[a-z][a-z0-9]*[\s/>])", re.IGNORECASE)
@@ -120,6 +126,8 @@ def _content_type(url: str, form: Format) -> str:
     named = TYPES_BY_SUFFIX.get(f".{suffix}", "")
     if (form is Format.HTML and named != "image/svg+xml") or "html" in named:
         return "text/html"
+    if suffix in HINTS:
+        raise Failed(Reason.NOT_TEXT, HINTS[suffix])
     check_type(named)
     if form is Format.BINARY:
         raise Failed(Reason.NOT_TEXT, "binary data")

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cache, partial
 from typing import IO
 from urllib.parse import quote
 
@@ -24,10 +25,15 @@ def read_documents(
     """The documents whose lines start in the range. One with no `url` is named by its `id`, or else its line."""
     start, end = byte_range or (0, sys.maxsize)
     limit = ESCAPE_GROWTH * settings.max_page_bytes
-    number = _skip_to_line(stream, start)
+    if start:
+        stream.seek(start - 1)
+        _skip_line(stream)
+    # Counted only if a line needs its number, since that reads all that comes before the range.
+    lines_before = cache(partial(_count_lines, stream, stream.tell()))
+    number = 0
     while (offset := stream.tell()) < end and (line := stream.readline(limit)):
         number += 1
-        name = f"{url}#line={number}"
+        name = ""
         try:
             if len(line) == limit and not line.endswith(b"\n"):
                 _skip_line(stream)
@@ -35,26 +41,26 @@ def read_documents(
             if not line.strip():
                 continue
             fields = _fields(line)
-            if fields.get("url"):
-                name = identity(fields["url"])
-            elif fields.get("id"):
-                name = f"{url}#id={quote(fields['id'])}"
+            name = identity(fields.get("url", "")) or (f"{url}#id={quote(fields['id'])}" if fields.get("id") else "")
             content_type, body = _body(fields, settings.max_page_bytes)
         except Failed as failure:
+            name = name or f"{url}#line={lines_before() + number}"
             yield Miss(name, failure.reason, failure.detail, None, url, offset)
             continue
+        name = name or f"{url}#line={lines_before() + number}"
         captured_at = parse_time(fields.get("captured_at", ""), modified_at)
         title = fields.get("title") or None
         yield Page(name, name, body, content_type, captured_at, archive_path=url, archive_offset=offset, title=title)
 
 
-def _skip_to_line(stream: IO[bytes], start: int) -> int:
-    """Moves to the first line that starts at or after `start`, and counts the lines before it."""
-    if not start:
+def _count_lines(stream: IO[bytes], end: int) -> int:
+    if not end:
         return 0
-    lines = sum(stream.read(min(MB, start - 1 - offset)).count(b"\n") for offset in range(0, start - 1, MB))
-    _skip_line(stream)
-    return lines + 1
+    position = stream.tell()
+    stream.seek(0)
+    lines = sum(stream.read(min(MB, end - offset)).count(b"\n") for offset in range(0, end, MB))
+    stream.seek(position)
+    return lines
 
 
 def _skip_line(stream: IO[bytes]) -> None:

@@ -13,6 +13,7 @@ from crawl.urls import is_web, target_of
 
 MAX_LISTING_BYTES = 50 * MB
 """The sitemap protocol's own limit, after decompression."""
+MAX_TAGS = 4_000_000
 ROOTS = frozenset({"urlset", "sitemapindex", "rss", "feed", "rdf"})
 FIRST_TAG = re.compile(r"<!--.*?(?:-->|$)|<(?:[\w.-]+:)?([A-Za-z][\w.-]*)", re.DOTALL)
 JSON_FEED = re.compile(r'"version"\s*:\s*"https?:[\\/]+jsonfeed\.org')
@@ -58,6 +59,8 @@ def _json_links(body: bytes) -> list[Link]:
 
 
 def _xml_links(body: bytes) -> Iterator[Link]:
+    if body.count(b"<") > MAX_TAGS:
+        raise Failed(Reason.TOO_LARGE, f"more than {MAX_TAGS:,} tags")
     # libxml2 drops a bare ampersand, and after any error each named entity too, which changes URLs in silence.
     encoding = json.detect_encoding(body)
     text = body.decode(encoding, "surrogateescape" if encoding == "utf-8" else "replace")

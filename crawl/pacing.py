@@ -14,7 +14,7 @@ from crawl.transport import Reply
 RETRIED_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
 ARRIVAL_SECONDS = 0.05
 """The delay counts from the reply's first byte, or from this long after the request left, whichever is first."""
-FREE_RETRIES, RETRY_SHARE = 6, 0.1
+FREE_RETRIES, RETRY_SHARE = 4, 0.05
 """A site gets this many retries that come to nothing, and this share of its requests more."""
 MAX_FAILURES_IN_A_ROW = 10
 

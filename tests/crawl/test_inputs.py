@@ -58,10 +58,12 @@ def test_one_document(read_bytes, name, text, content_type):
         ("picture", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", Reason.NOT_TEXT),
         ("style.css", b"p { color: red }", Reason.NOT_TEXT),
         ("data.json", b'{\n "a": 1\n}', Reason.NOT_TEXT),
+        ("names.csv", b"name\nNorvale", Reason.NOT_TEXT),
+        ("dense.xml", b"<urlset>" + b"<a/>" * 4_000_000, Reason.TOO_LARGE),
         ("bomb.txt.gz", gzip.compress(b"a " * 2**19) * 1000, Reason.TOO_LARGE),
         ("cut.txt.gz", gzip.compress(b"Norvale makes drones.")[:-9], Reason.TRUNCATED),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_file_without_a_document(read_bytes, name, data, reason):
     [miss] = read_bytes(data, name)
