@@ -2,7 +2,7 @@ PYTHON ?= python3
 SUBJECTS ?= $(if $(filter file,$(origin INPUT)),examples/subjects.csv)
 INPUT ?= examples/pages
 OUTPUT ?= output
-DATA ?= data
+DATA ?= $(firstword $(wildcard data ../shared/data) data)
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --editable '.[torch,dev]'
 

@@ -3,12 +3,13 @@
 import hashlib
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 
 from soie.detie.config import DetieConfig
 from soie.records import SoieError
+from soie.use.config import UseConfig
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent / "weights"
@@ -20,14 +21,17 @@ FLOAT_WEIGHTS = "model.safetensors"
 
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     format_version: int = FORMAT_VERSION
-    architecture: Literal["detie"] = "detie"
-    detie: DetieConfig
+    network: DetieConfig | UseConfig
     transformer: dict[str, Any]
     calibration: tuple[float, float] = (1.0, 0.0)
     """The slope and intercept that turn the log-odds of a raw score into those of a confidence."""
     threshold: float = 0.0
     files: dict[str, str] = {}
     """The SHA-256 of each file."""
+
+    @property
+    def architecture(self) -> str:
+        return str(self.network.__struct_config__.tag)
 
     @property
     def fingerprint(self) -> str:

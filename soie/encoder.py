@@ -1,12 +1,19 @@
 """A pre-trained Transformer, read out word by word."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
-from soie.tokens import CHARACTERS, SHAPES
+from soie.tokens import CHARACTERS, SHAPES, Batch, Tokens, collate
 
 FEATURE_WIDTH = 32
+
+
+def to_tensors(sentences: Sequence[Tokens], network: nn.Module) -> Batch[Tensor]:
+    device = next(network.parameters()).device
+    return Batch(*(torch.from_numpy(array).to(device) for array in collate(sentences)))
 
 
 def within(counts: Tensor, size: int) -> Tensor:
@@ -48,10 +55,14 @@ class WordEncoder(nn.Module):
         self.norm = nn.LayerNorm(self.width)
         self.dropout = nn.Dropout(dropout)
 
-    def forward(self, pieces: Tensor, piece_counts: Tensor, features: Tensor, word_counts: Tensor) -> Tensor:
-        """The fields of `tokens.Batch` -> (sentences, words, width)"""
+    def read_pieces(self, pieces: Tensor, piece_counts: Tensor, added: Tensor | float = 0.0) -> Tensor:
+        """(sentences, pieces) -> (sentences, pieces, width). `added` joins the embeddings."""
+        embeddings = self.transformer.get_input_embeddings()(pieces) + added
         mask = within(piece_counts, pieces.shape[1])
-        states = self.transformer(input_ids=pieces, attention_mask=mask).last_hidden_state
+        return self.transformer(inputs_embeds=embeddings, attention_mask=mask).last_hidden_state
+
+    def read_words(self, states: Tensor, features: Tensor, word_counts: Tensor) -> Tensor:
+        """(sentences, pieces, width) -> (sentences, words, width)"""
         first, last, shape, character = features.unbind(-1)
         words = nn.functional.layer_norm(take(states, first) + take(states, last), (self.width,))
         inputs = self.dropout(torch.cat([words, self.shapes(shape), self.characters(character)], dim=-1))

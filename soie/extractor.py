@@ -5,14 +5,19 @@ import math
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Protocol
 
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from soie.batching import batches_by_length
+from soie.detie.config import DetieConfig
+from soie.reading import decode, encode, passes
 from soie.records import Extraction, Fact, Failure, Query
 from soie.subjects import about, occurrences
-from soie.tokens import MAX_TOKENS, Tokens, tokenise
+from soie.tokens import MAX_TOKENS, Tokens
+from soie.use.config import UseConfig
 
 MAX_CHARACTERS = 20 * MAX_TOKENS
 """A longer sentence is refused without being tokenised."""
@@ -28,18 +33,23 @@ class Runtime(Protocol):
     threads: int
     """How many batches may run at once."""
 
-    def __call__(self, sentences: Sequence[Tokens]) -> list[list[Fact]]:
-        """The candidates of each sentence, with raw scores."""
+    def __call__(self, sentences: Sequence[Tokens]) -> Sequence[NDArray]:
+        """The network's outputs for one batch."""
 
 
 @dataclass(frozen=True)
 class Extractor:
-    name: str
-    fingerprint: str
-    threshold: float
-    calibration: tuple[float, float]
+    network: DetieConfig | UseConfig
     tokenizer: Tokenizer
     runtime: Runtime
+    name: str = ""
+    fingerprint: str = ""
+    threshold: float = 0.0
+    calibration: tuple[float, float] = (1.0, 0.0)
+
+    @property
+    def needs_subject(self) -> bool:
+        return isinstance(self.network, UseConfig)
 
     def extract(self, texts: Iterable[str], subjects: Iterable[str] | None = None) -> list[Extraction]:
         """The facts of each text, read as one sentence. With `subjects`, only those about one of the names."""
@@ -52,34 +62,43 @@ class Extractor:
 
     def answer(self, queries: Sequence[Query]) -> list[Extraction]:
         """One extraction for each query, in order. A sentence that fails gets its reason; the others succeed."""
-        read = self._read({query.text: None for query in queries if query.subjects != ()})
-        return [about(read.get(query.text, Extraction(query.text)), query.subjects) for query in queries]
+        needed = [passes(self.network, query) for query in queries]
+        read = self._read(dict.fromkeys(chain.from_iterable(needed)))
+        answers = []
+        for query, parts in zip(queries, needed, strict=True):
+            failure = next((read[part].failure for part in parts if read[part].failure), None)
+            facts = () if failure else tuple(fact for part in parts for fact in read[part].facts)
+            answers.append(about(Extraction(query.text, facts, failure), query.subjects))
+        return answers
 
-    def _read(self, texts: Iterable[str]) -> dict[str, Extraction]:
+    def _read(self, queries: Iterable[Query]) -> dict[Query, Extraction]:
         done, pending = {}, []
-        for text in texts:
-            tokens = tokenise(self.tokenizer, text) if len(text) <= MAX_CHARACTERS else None
+        for query in queries:
+            tokens = encode(self.network, self.tokenizer, query) if len(query.text) <= MAX_CHARACTERS else None
             if tokens is None or len(tokens) > MAX_TOKENS:
-                done[text] = Extraction(text, failure=Failure.TOO_LONG)
+                done[query] = Extraction(query.text, failure=Failure.TOO_LONG)
             elif tokens.words:
-                pending.append((text, tokens))
+                pending.append((query, tokens))
+            else:
+                done[query] = Extraction(query.text)
         lengths = [len(tokens) for _, tokens in pending]
         batches = batches_by_length(lengths, self.runtime.batch_tokens, self.runtime.max_padding)
         with ThreadPoolExecutor(self.runtime.threads) as pool:
             for extractions in pool.map(self._run, ([pending[index] for index in batch] for batch in batches)):
-                done.update((extraction.text, extraction) for extraction in extractions)
+                done.update(extractions)
         return done
 
-    def _run(self, batch: list[tuple[str, Tokens]]) -> list[Extraction]:
+    def _run(self, batch: list[tuple[Query, Tokens]]) -> dict[Query, Extraction]:
         """A batch that fails, for lack of memory or through one of its sentences, is run again in halves."""
+        queries, sentences = zip(*batch, strict=True)
         try:
-            results = zip(batch, self.runtime([tokens for _, tokens in batch]), strict=True)
-            return [Extraction(text, self._confident(facts)) for (text, _), facts in results]
+            results = zip(queries, decode(self.network, self.runtime(sentences), sentences), strict=True)
+            return {query: Extraction(query.text, self._confident(facts)) for query, facts in results}
         except Exception as error:
             if len(batch) == 1:
                 log.warning("the model failed on a sentence: %s", error)
-                return [Extraction(batch[0][0], failure=Failure.MODEL_ERROR)]
-        return self._run(batch[: len(batch) // 2]) + self._run(batch[len(batch) // 2 :])
+                return {queries[0]: Extraction(queries[0].text, failure=Failure.MODEL_ERROR)}
+        return self._run(batch[: len(batch) // 2]) | self._run(batch[len(batch) // 2 :])
 
     def _confident(self, candidates: list[Fact]) -> tuple[Fact, ...]:
         facts = (replace(fact, confidence=calibrate(fact.confidence, *self.calibration)) for fact in candidates)

@@ -20,6 +20,7 @@ def load_extractor(model: str | PathLike[str], min_confidence: float | None, thr
     folder = locate(model)
     manifest = verify(folder)
     return Extractor(
+        network=manifest.network,
         name=manifest.architecture,
         fingerprint=manifest.fingerprint,
         threshold=manifest.threshold if min_confidence is None else min_confidence,

@@ -1,13 +1,11 @@
-"""DetIE in int8 on the CPU."""
+"""A network in int8 on the CPU."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 import onnxruntime
+from numpy.typing import NDArray
 
-from soie.detie.decoding import decode
-from soie.detie.masks import Slots
-from soie.records import Fact
 from soie.tokens import Tokens, collate
 
 
@@ -28,7 +26,6 @@ class OnnxRuntime:
         self.inputs = [argument.name for argument in self.session.get_inputs()]
         self.threads = threads
 
-    def __call__(self, sentences: Sequence[Tokens]) -> list[list[Fact]]:
+    def __call__(self, sentences: Sequence[Tokens]) -> list[NDArray]:
         batch = collate(sentences)
-        outputs = self.session.run(Slots._fields, {name: getattr(batch, name) for name in self.inputs})
-        return decode(Slots(*outputs), sentences)
+        return self.session.run(None, {name: getattr(batch, name) for name in self.inputs})

@@ -30,6 +30,10 @@ class Status(StrEnum):
     REPORTED = "reported"
 
 
+KINDS = tuple(Kind)
+STATUSES = tuple(Status)
+
+
 class Failure(StrEnum):
     """Why a sentence has no result."""
 

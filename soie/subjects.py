@@ -26,11 +26,11 @@ def about(extraction: Extraction, subjects: Spans | None) -> Extraction:
     """Keep the facts whose whole subject is at one of the places, a leading article aside."""
     if subjects is None:
         return extraction
-    wanted = {_without_article(extraction.text, place) for place in subjects}
+    wanted = {without_article(extraction.text, place) for place in subjects}
     facts = (f for f in extraction.facts if len(f.subject) == 1)
-    return replace(extraction, facts=tuple(f for f in facts if _without_article(extraction.text, *f.subject) in wanted))
+    return replace(extraction, facts=tuple(f for f in facts if without_article(extraction.text, *f.subject) in wanted))
 
 
-def _without_article(text: str, span: Span) -> Span:
+def without_article(text: str, span: Span) -> Span:
     first, space, _ = text[slice(*span)].partition(" ")
     return (span[0] + len(first) + 1, span[1]) if space and first.lower() in ARTICLES else span

@@ -6,14 +6,15 @@ may share a piece (most often Chinese characters), so a word also carries its ow
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from enum import IntEnum
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
-from soie.records import Span
-from soie.words import split_words
+from soie.records import Query, Span, Spans
+from soie.words import split_words, words_within
 
 MAX_TOKENS = 256
 """A longer sentence is refused. This is about 180 English words."""
@@ -21,6 +22,15 @@ SHAPES = 48
 CHARACTERS = 4096
 
 Integers = NDArray[np.int64]
+Array = TypeVar("Array")
+
+
+class Segment(IntEnum):
+    SENTENCE = 0
+    QUERY = 1
+    """The subject, put before the sentence."""
+    MENTION = 2
+    """The subject, where it stands in the sentence."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,30 +40,53 @@ class Tokens:
     """(pieces,) vocabulary rows."""
     features: Integers
     """(words, 4): first piece, last piece, shape, character."""
+    segments: Integers
+    """(pieces,)"""
+    subjects: Spans = ()
 
     def __len__(self) -> int:
         return len(self.pieces)
 
 
-class Batch(NamedTuple):
+class Batch(NamedTuple, Generic[Array]):
     """Sentences padded with zeros to one size."""
 
-    pieces: Integers
-    piece_counts: Integers
-    features: Integers
-    word_counts: Integers
+    pieces: Array
+    segments: Array
+    piece_counts: Array
+    features: Array
+    word_counts: Array
 
 
 def tokenise(tokenizer: Tokenizer, text: str) -> Tokens:
     words = split_words(text)
     encoding = tokenizer.encode(text.encode(errors="replace").decode())  # One "?" for each lone surrogate.
-    return Tokens(words, np.array(encoding.ids, dtype=np.int64), _features(text, words, encoding))
+    pieces = np.array(encoding.ids, dtype=np.int64)
+    return Tokens(words, pieces, _features(text, words, encoding), np.zeros_like(pieces))
 
 
-def collate(sentences: Sequence[Tokens]) -> Batch:
+def with_subject(tokenizer: Tokenizer, query: Query, in_front: bool) -> Tokens:
+    """USE's input, [CLS] subject [SEP] sentence [SEP], for a query whose places all hold the same name."""
+    assert query.subjects
+    sentence = tokenise(tokenizer, query.text)
+    for place in query.subjects:
+        for first, last, *_ in sentence.features[words_within(sentence.words, place)]:
+            sentence.segments[first : last + 1] = Segment.MENTION
+    name = tokenise(tokenizer, query.text[slice(*query.subjects[0])]).pieces[1:] if in_front else sentence.pieces[:0]
+    return Tokens(
+        sentence.words,
+        np.insert(sentence.pieces, 1, name),
+        sentence.features + np.array([len(name), len(name), 0, 0]),
+        np.insert(sentence.segments, 1, np.full_like(name, Segment.QUERY)),
+        query.subjects,
+    )
+
+
+def collate(sentences: Sequence[Tokens]) -> Batch[Integers]:
     pieces, piece_counts = _pad([sentence.pieces for sentence in sentences])
+    segments, _ = _pad([sentence.segments for sentence in sentences])
     features, word_counts = _pad([sentence.features for sentence in sentences])
-    return Batch(pieces, piece_counts, features, word_counts)
+    return Batch(pieces, segments, piece_counts, features, word_counts)
 
 
 def _features(text: str, words: list[Span], encoding: Encoding) -> Integers:

@@ -1,4 +1,4 @@
-"""DetIE on torch: float weights on any device, and the int8 weights in half precision on CUDA."""
+"""A network on torch: float weights on any device, and the int8 weights in half precision on CUDA."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,25 +6,33 @@ from pathlib import Path
 import onnx
 import safetensors.torch
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
-from transformers import AutoConfig, AutoModel
+from transformers import AutoConfig, AutoModel, PreTrainedModel
 
 from soie.checkpoint import FLOAT_WEIGHTS, INT8_WEIGHTS, Manifest
-from soie.detie.decoding import decode
-from soie.detie.masks import Slots
+from soie.detie.config import DetieConfig
 from soie.detie.model import Detie
-from soie.records import Fact
-from soie.tokens import Tokens, collate
+from soie.encoder import to_tensors
+from soie.tokens import Tokens
+from soie.use.config import UseConfig
+from soie.use.model import Use
+
+Network = Detie | Use
 
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def load_network(folder: Path, manifest: Manifest) -> Detie:
+def build_network(transformer: PreTrainedModel, config: DetieConfig | UseConfig) -> Network:
+    transformer.pooler = None
+    return Detie(transformer, config) if isinstance(config, DetieConfig) else Use(transformer, config)
+
+
+def load_network(folder: Path, manifest: Manifest) -> Network:
     """The float32 network of a model folder, dequantised if need be."""
-    network = Detie(AutoModel.from_config(AutoConfig.for_model(**manifest.transformer)), manifest.detie)
-    network.encoder.transformer.pooler = None
+    network = build_network(AutoModel.from_config(AutoConfig.for_model(**manifest.transformer)), manifest.network)
     if FLOAT_WEIGHTS in manifest.files:
         network.load_state_dict(safetensors.torch.load_file(folder / FLOAT_WEIGHTS))
     else:
@@ -56,13 +64,11 @@ class TorchRuntime:
     threads = 1
     max_padding = 0.2
 
-    def __init__(self, network: Detie) -> None:
+    def __init__(self, network: Network) -> None:
         self.network = network.eval()
-        self.device = next(network.parameters()).device
-        self.batch_tokens = 16384 if self.device.type == "cuda" else 1024
+        self.batch_tokens = 8192 if next(network.parameters()).is_cuda else 1024
 
     @torch.inference_mode()
-    def __call__(self, sentences: Sequence[Tokens]) -> list[list[Fact]]:
-        outputs = self.network(*(torch.from_numpy(array).to(self.device) for array in collate(sentences)))
-        arrays = ((output.float() if output.is_floating_point() else output).cpu().numpy() for output in outputs)
-        return decode(Slots(*arrays), sentences)
+    def __call__(self, sentences: Sequence[Tokens]) -> list[NDArray]:
+        outputs = self.network(*to_tensors(sentences, self.network))
+        return [(output.float() if output.is_floating_point() else output).cpu().numpy() for output in outputs]

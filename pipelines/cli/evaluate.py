@@ -10,7 +10,7 @@ from soie.records import SoieError
 
 def add_arguments(parser: ArgumentParser) -> None:
     system = parser.add_mutually_exclusive_group()
-    system.add_argument("--model", default="detie", help="detie (the default) or a model's folder")
+    system.add_argument("--model", default="detie", help="detie (the default), use, or a model's folder")
     system.add_argument(
         "--predictions",
         type=Path,
@@ -19,6 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--benchmark", choices=["facts"], default="facts", help="facts: DIR/facts/dev.jsonl")
     parser.add_argument("--data", type=Path, default=Path("data"), metavar="DIR", help="default: data")
+    parser.add_argument(
+        "--by-subject", action="store_true", help="give the model each subject and score the rest; USE always works so"
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
@@ -26,9 +29,11 @@ def main(args: Namespace) -> None:
     import soie
     from soie.checkpoint import verify
     from soie.corpora.facts import read_examples
-    from soie.scoring.evaluation import open_outcomes, summarise
+    from soie.scoring.evaluation import open_outcomes, subject_outcomes, summarise
     from soie.scoring.exact import compare
 
+    if args.predictions and args.by_subject:
+        raise SoieError("--by-subject needs a --model")
     gold = read_examples(args.data / "facts" / "dev.jsonl", args.data)
     if args.predictions:
         predicted = {example.text: example.facts for example in read_examples(args.predictions, args.data)}
@@ -36,7 +41,9 @@ def main(args: Namespace) -> None:
             raise SoieError(f"{args.predictions} has none of the benchmark's sentences")
         summary = summarise([o for example in gold for o in compare(example, predicted.get(example.text, ()))], 0)
     else:
-        summary = summarise(open_outcomes(soie.load(args.model, 0), gold), verify(args.model).threshold)
+        extractor = soie.load(args.model, 0)
+        outcomes = subject_outcomes if args.by_subject or extractor.needs_subject else open_outcomes
+        summary = summarise(outcomes(extractor, gold), verify(args.model).threshold)
     print(json.dumps(summary, indent=2) if args.json else _table(summary))
 
 

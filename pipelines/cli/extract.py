@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--input", metavar="FILE.jsonl", help='{"text", "subject"?} a line, or - for stdin; JSONL goes to stdout'
     )
     parser.add_argument("--subject", action="append", metavar="NAME", help="keep only the facts of this subject")
-    parser.add_argument("--model", default="detie", help="detie (the default) or a model's folder")
+    parser.add_argument("--model", default="detie", help="detie (the default), use (needs a subject), or a folder")
     parser.add_argument("--min-confidence", type=float, metavar="C", help="0 to 1; default: the model's own threshold")
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 
 
-class DetieConfig(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class DetieConfig(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="architecture", tag="detie"):
     head: Literal["anchored", "fixed"] = "anchored"
     """Slots that belong to the word on which the object starts, or the paper's slots for the whole sentence."""
     slots: int = 6

@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from soie.detie.masks import KINDS, LABELS, LIVE_LOGIT, STATUSES, Label, Slots, contexts, to_spans
-from soie.records import Fact, Kind
+from soie.detie.masks import LABELS, LIVE_LOGIT, Label, Slots, contexts, to_spans
+from soie.records import KINDS, STATUSES, Fact, Kind
 from soie.tokens import Integers, Tokens
 
 Floats = NDArray[np.float32]

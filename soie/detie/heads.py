@@ -4,8 +4,9 @@ import torch
 from torch import Tensor, nn
 
 from soie.detie.config import DetieConfig
-from soie.detie.masks import CONTEXT, KINDS, LABELS, LIVE_LOGIT, STATUSES, Label, Slots
+from soie.detie.masks import CONTEXT, LABELS, LIVE_LOGIT, Label, Slots
 from soie.encoder import BiLSTM, within
+from soie.records import KINDS, STATUSES
 
 MAX_DISTANCE = 24
 

@@ -8,12 +8,12 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from soie.detie.config import DetieConfig
-from soie.detie.masks import KINDS, STATUSES, Label, contexts, to_mask
+from soie.detie.masks import Label, contexts, to_mask
 from soie.detie.matcher import match
 from soie.detie.model import Detie
-from soie.encoder import within
-from soie.records import Fact
-from soie.tokens import Tokens, collate
+from soie.encoder import to_tensors, within
+from soie.records import KINDS, STATUSES, Fact
+from soie.tokens import Tokens
 
 WORD_WEIGHT = 0.25
 OBJECTNESS_WEIGHT = 1.5
@@ -25,16 +25,15 @@ def detie_loss(network: Detie, sentences: Sequence[Tokens], facts: Sequence[Sequ
     The term for single words is the paper's cross-entropy. The others are added: the likelihood of the whole mask,
     the objectness, the kind and the status.
     """
-    device = next(network.parameters()).device
-    pieces, piece_counts, features, word_counts = (torch.from_numpy(array).to(device) for array in collate(sentences))
-    width = features.shape[1]
+    batch = to_tensors(sentences, network)
+    width, device = batch.features.shape[1], batch.features.device
     targets = _targets(network.config, sentences, facts, width).to(device)
     gold_groups, gold_kinds, gold_statuses, gold_masks = targets[:, 0], targets[:, 1], targets[:, 2], targets[:, 3:]
     fact_counts = torch.bincount(gold_groups, minlength=len(sentences) * width).reshape(-1, width)
-    slots = network(pieces, piece_counts, features, word_counts, fact_counts)
+    slots = network(*batch, fact_counts)
 
     sentence, anchor, _ = slots.places.unbind(1)
-    real = within(word_counts, width)
+    real = within(batch.word_counts, width)
     rows, matched = match(
         slots.masks.softmax(-1) * real[sentence, :, None], sentence * width + anchor, gold_masks, gold_groups
     )

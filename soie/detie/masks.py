@@ -8,18 +8,14 @@ that a mask has a real probability and two readings of a sentence are not mixed.
 from collections.abc import Sequence
 from enum import IntEnum
 from itertools import groupby
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from soie.records import Fact, Kind, Span, Spans, Status
-from soie.tokens import Integers
+from soie.records import Fact, Span, Spans
+from soie.tokens import Array, Integers
 from soie.words import words_within
-
-KINDS = tuple(Kind)
-STATUSES = tuple(Status)
-Array = TypeVar("Array")
 
 
 class Label(IntEnum):

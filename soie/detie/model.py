@@ -19,10 +19,12 @@ class Detie(nn.Module):
     def forward(
         self,
         pieces: Tensor,
+        segments: Tensor,
         piece_counts: Tensor,
         features: Tensor,
         word_counts: Tensor,
         fact_counts: Tensor | None = None,
     ) -> Slots[Tensor]:
-        """The first four are the fields of `tokens.Batch`. Training adds the number of facts at each anchor."""
-        return self.head(self.encoder(pieces, piece_counts, features, word_counts), word_counts, fact_counts)
+        """The first five are the fields of `tokens.Batch`. Training adds the number of facts at each anchor."""
+        words = self.encoder.read_words(self.encoder.read_pieces(pieces, piece_counts), features, word_counts)
+        return self.head(words, word_counts, fact_counts)

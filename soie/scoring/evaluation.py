@@ -1,11 +1,12 @@
 """A model's exact-match figures on labelled sentences."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
+from soie.corpora.queries import evaluation_pairs
 from soie.extractor import Extractor
-from soie.records import Example, Kind
+from soie.records import Example, Fact, Kind
 from soie.scoring.exact import Outcome, best_score, compare, score_at, wrongly_asserted
 
 
@@ -13,6 +14,21 @@ def open_outcomes(extractor: Extractor, examples: Sequence[Example]) -> list[Out
     extractions = extractor.extract([example.text for example in examples])
     pairs = zip(examples, extractions, strict=True)
     return [outcome for example, extraction in pairs for outcome in compare(example, extraction.facts)]
+
+
+def subject_outcomes(extractor: Extractor, examples: Sequence[Example]) -> list[Outcome]:
+    """The USE paper's task: the subject is given, and the rest of each fact is compared."""
+
+    def unsaid(facts: Sequence[Fact]) -> tuple[Fact, ...]:
+        return tuple(replace(fact, subject=()) for fact in facts)
+
+    pairs = [pair for example in examples for pair in evaluation_pairs(example)]
+    answers = extractor.answer([query for query, _ in pairs])
+    return [
+        outcome
+        for (_, gold), answer in zip(pairs, answers, strict=True)
+        for outcome in compare(replace(gold, facts=unsaid(gold.facts)), unsaid(answer.facts))
+    ]
 
 
 def summarise(outcomes: Sequence[Outcome], threshold: float) -> dict[str, Any]:

@@ -12,9 +12,8 @@ from onnx import numpy_helper
 from torch import Tensor
 from transformers import AttentionInterface
 
-from soie.detie.masks import Slots
-from soie.detie.model import Detie
 from soie.tokens import Batch
+from soie.torch_runtime import Network
 
 HALVE_ABOVE = 10_000
 """Float matrices with more elements than this are stored in half precision."""
@@ -41,23 +40,22 @@ def _unmasked_attention(
     return _Attention.apply(*merged, module.num_attention_heads), None
 
 
-def export(network: Detie, sample: Batch, path: Path) -> None:
+def export(network: Network, sample: Batch[Tensor], path: Path) -> None:
     AttentionInterface.register("soie_onnx", _unmasked_attention)
     network.encoder.transformer.set_attn_implementation("soie_onnx")
     axes = {name: {0: "sentences"} for name in Batch._fields}
-    axes["pieces"][1], axes["features"][1] = "pieces", "words"
+    axes["pieces"][1], axes["segments"][1], axes["features"][1] = "pieces", "pieces", "words"
     traced = io.BytesIO()
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
         # Tracing, because torch.export cannot follow an LSTM over a number of rows that depends on the data.
         torch.onnx.export(
             network.eval(),
-            tuple(map(torch.from_numpy, sample)),
+            tuple(sample),
             traced,  # type: ignore[arg-type]
             dynamo=False,
             opset_version=20,
             do_constant_folding=False,
             input_names=Batch._fields,
-            output_names=Slots._fields,
             dynamic_axes=axes,
         )
     model = onnx.load_from_string(traced.getvalue())

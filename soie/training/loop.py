@@ -10,15 +10,17 @@ from tqdm import tqdm
 from soie.detie.loss import detie_loss
 from soie.detie.model import Detie
 from soie.records import SoieError
+from soie.torch_runtime import Network
 from soie.training.plan import Step, digest
 from soie.training.recipe import Recipe
+from soie.use.loss import use_loss
 
 STATE_VERSION = 1
 SAVE_EVERY_SECONDS = 180
 WEIGHT_DECAY = 0.05
 
 
-def optimise(network: Detie, recipe: Recipe, steps: Sequence[Step], state: Path, report: Callable[[], str]) -> None:
+def optimise(network: Network, recipe: Recipe, steps: Sequence[Step], state: Path, report: Callable[[], str]) -> None:
     """Run the steps that `state` has not seen. `report` gives the line to print after each epoch."""
     optimiser = _optimiser(network, recipe)
     done = _resume(network, optimiser, recipe, steps, state) if state.exists() else 0
@@ -28,7 +30,7 @@ def optimise(network: Detie, recipe: Recipe, steps: Sequence[Step], state: Path,
             torch.manual_seed(recipe.seed + number)  # Dropout is then the same in a resumed run.
             for group in optimiser.param_groups:
                 group["lr"] = group["peak"] * step.rate
-            loss = detie_loss(network.train(), step.tokens, [example.facts for example in step.examples])
+            loss = _loss(network.train(), step)
             optimiser.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
@@ -44,7 +46,14 @@ def optimise(network: Detie, recipe: Recipe, steps: Sequence[Step], state: Path,
                 bar.write(f"step {number}: {report()}")
 
 
-def _optimiser(network: Detie, recipe: Recipe) -> torch.optim.Optimizer:
+def _loss(network: Network, step: Step) -> torch.Tensor:
+    facts = [example.facts for example in step.examples]
+    return (
+        detie_loss(network, step.tokens, facts) if isinstance(network, Detie) else use_loss(network, step.tokens, facts)
+    )
+
+
+def _optimiser(network: Network, recipe: Recipe) -> torch.optim.Optimizer:
     """The piece embeddings stay frozen, so that words and languages unseen in training keep their place."""
     transformer = network.encoder.transformer
     transformer.get_input_embeddings().requires_grad_(False)
@@ -61,7 +70,7 @@ def _optimiser(network: Detie, recipe: Recipe) -> torch.optim.Optimizer:
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=WEIGHT_DECAY, fused=True)
 
 
-def _save(network: Detie, optimiser: torch.optim.Optimizer, done: int, history: str, state: Path) -> None:
+def _save(network: Network, optimiser: torch.optim.Optimizer, done: int, history: str, state: Path) -> None:
     content = {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "done": done, "digest": history}
     partial = state.with_suffix(".partial")
     torch.save({"format_version": STATE_VERSION, **content}, partial)
@@ -69,7 +78,7 @@ def _save(network: Detie, optimiser: torch.optim.Optimizer, done: int, history: 
 
 
 def _resume(
-    network: Detie, optimiser: torch.optim.Optimizer, recipe: Recipe, steps: Sequence[Step], state: Path
+    network: Network, optimiser: torch.optim.Optimizer, recipe: Recipe, steps: Sequence[Step], state: Path
 ) -> int:
     saved = torch.load(state, map_location="cpu")
     if saved["format_version"] > STATE_VERSION:

@@ -7,6 +7,7 @@ import msgspec
 
 from soie.detie.config import DetieConfig
 from soie.records import SoieError
+from soie.use.config import UseConfig
 
 Count = Annotated[int, msgspec.Meta(gt=0)]
 Files = Annotated[tuple[Path, ...], msgspec.Meta(min_length=1)]
@@ -27,11 +28,12 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     encoder: str | None = None
     """A model hub name or a folder."""
     start_from: str | None = None
-    """A model to fine-tune, in place of `encoder`, `layers`, `vocabulary` and `detie`."""
+    """A model to fine-tune, in place of `encoder`, `layers` and `vocabulary`."""
     layers: Count | None = None
     vocabulary: Count | None = None
     vocabulary_text: tuple[Path, ...] = ()
-    detie: DetieConfig = DetieConfig()
+    network: DetieConfig | UseConfig | None = None
+    """With `start_from`, a new network of this shape on that model's encoder. With `encoder`, DetIE by default."""
     encoder_rate: float = 2e-4
     head_rate: float = 2e-3
     warmup_steps: Count = 150

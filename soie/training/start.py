@@ -7,17 +7,21 @@ from transformers.utils import logging
 
 from soie.checkpoint import TOKENIZER, locate, verify
 from soie.corpora.facts import read_passages
-from soie.detie.model import Detie
+from soie.detie.config import DetieConfig
 from soie.records import SoieError
-from soie.torch_runtime import load_network
+from soie.torch_runtime import Network, build_network, load_network
 from soie.training.recipe import Recipe
 from soie.training.vocabulary import prune
 
 
-def starting_point(recipe: Recipe) -> tuple[Detie, Tokenizer]:
+def starting_point(recipe: Recipe) -> tuple[Network, Tokenizer]:
     if recipe.start_from is not None:
         folder = locate(recipe.start_from)
-        return load_network(folder, verify(folder)), Tokenizer.from_file(str(folder / TOKENIZER))
+        network = load_network(folder, verify(folder))
+        if recipe.network is not None:
+            encoder, network = network.encoder, build_network(network.encoder.transformer, recipe.network)
+            network.encoder.load_state_dict(encoder.state_dict())
+        return network, Tokenizer.from_file(str(folder / TOKENIZER))
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()
@@ -30,7 +34,6 @@ def starting_point(recipe: Recipe) -> tuple[Detie, Tokenizer]:
         tokenizer = AutoTokenizer.from_pretrained(recipe.encoder).backend_tokenizer
     except (OSError, ValueError, TypeError) as error:
         raise SoieError(f"cannot load the encoder '{recipe.encoder}': {str(error).splitlines()[0]}") from error
-    transformer.pooler = None
     tokenizer.no_padding()
     tokenizer.no_truncation()
     if recipe.vocabulary:
@@ -39,4 +42,4 @@ def starting_point(recipe: Recipe) -> tuple[Detie, Tokenizer]:
         embeddings = transformer.get_input_embeddings()
         transformer.set_input_embeddings(torch.nn.Embedding.from_pretrained(embeddings.weight[rows].detach()))
         transformer.config.vocab_size = len(rows)
-    return Detie(transformer, recipe.detie), tokenizer
+    return build_network(transformer, recipe.network or DetieConfig()), tokenizer

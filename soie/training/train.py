@@ -6,19 +6,16 @@ from pathlib import Path
 
 import safetensors.torch
 import torch
-from tokenizers import Tokenizer
 
 from soie.checkpoint import FLOAT_WEIGHTS, INT8_WEIGHTS, TOKENIZER, Manifest, seal
 from soie.corpora.facts import read_examples
-from soie.detie.model import Detie
+from soie.encoder import to_tensors
 from soie.extractor import Extractor, Runtime
 from soie.loading import usable_cores
 from soie.onnx_runtime import OnnxRuntime
-from soie.records import Example
-from soie.scoring.evaluation import open_outcomes
-from soie.scoring.exact import Outcome, best_score
-from soie.tokens import collate
-from soie.torch_runtime import TorchRuntime, best_device
+from soie.scoring.evaluation import open_outcomes, subject_outcomes
+from soie.scoring.exact import Outcome
+from soie.torch_runtime import Network, TorchRuntime, best_device
 from soie.training.calibration import fit_calibration
 from soie.training.export import export
 from soie.training.loop import optimise
@@ -37,27 +34,27 @@ def train(recipe: Recipe, data: Path, output: Path) -> None:
     torch.manual_seed(recipe.seed)
     torch.set_flush_denormal(True)
     network, tokenizer = starting_point(recipe)
-    steps = plan(recipe, data, tokenizer)
+    steps = plan(recipe, data, network.config, tokenizer)
     for name in "float", "int8":
         (output / name).mkdir(parents=True, exist_ok=True)
         tokenizer.save(str(output / name / TOKENIZER), pretty=False)
 
+    def score(runtime: Runtime) -> list[Outcome]:
+        extractor = Extractor(network.config, tokenizer, runtime)
+        return (subject_outcomes if extractor.needs_subject else open_outcomes)(extractor, dev)
+
     network.to(best_device())
-    optimise(network, recipe, steps, output / "state.pt", lambda: _line(_score(TorchRuntime(network), tokenizer, dev)))
+    optimise(network, recipe, steps, output / "state.pt", lambda: _line(score(TorchRuntime(network))))
 
     runtime = TorchRuntime(network.cpu())
     safetensors.torch.save_file(network.state_dict(), output / "float" / FLOAT_WEIGHTS)
-    _publish(network, _score(runtime, tokenizer, dev), output / "float" / FLOAT_WEIGHTS)
+    _publish(network, score(runtime), output / "float" / FLOAT_WEIGHTS)
 
     sample = random.Random(recipe.seed).sample(steps, min(RANGE_BATCHES, len(steps)))
     quantise(network.encoder.transformer, lambda: [runtime(step.tokens) for step in sample])
     weights = output / "int8" / INT8_WEIGHTS
-    export(network, collate(sample[0].tokens), weights)
-    _publish(network, _score(OnnxRuntime(weights, usable_cores()), tokenizer, dev), weights)
-
-
-def _score(runtime: Runtime, tokenizer: Tokenizer, dev: Sequence[Example]) -> list[Outcome]:
-    return open_outcomes(Extractor("detie", "", 0, (1, 0), tokenizer, runtime), dev)
+    export(network, to_tensors(sample[0].tokens, network), weights)
+    _publish(network, score(OnnxRuntime(weights, usable_cores())), weights)
 
 
 def _line(outcomes: Sequence[Outcome]) -> str:
@@ -66,9 +63,9 @@ def _line(outcomes: Sequence[Outcome]) -> str:
     return f"dev F1 {best_score(outcomes).f1:.1f} ({', '.join(each)})"
 
 
-def _publish(network: Detie, outcomes: Sequence[Outcome], weights: Path) -> None:
+def _publish(network: Network, outcomes: Sequence[Outcome], weights: Path) -> None:
     calibration, threshold = fit_calibration(outcomes)
     transformer = network.encoder.transformer.config.to_diff_dict()
-    manifest = Manifest(detie=network.config, transformer=transformer, calibration=calibration, threshold=threshold)
+    manifest = Manifest(network=network.config, transformer=transformer, calibration=calibration, threshold=threshold)
     seal(weights.parent, manifest, weights.name)
     print(f"{weights.parent}: {_line(outcomes)}")

@@ -1,0 +1,90 @@
+"""Tag tables to facts: Algorithm 1, with scores. Needs no torch."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soie.records import KINDS, STATUSES, Fact, Kind, Spans, Status
+from soie.tokens import Tokens
+from soie.use.tags import LIVE_LOGIT, Cells, Element, Table, Tag
+
+MAX_PIECES = 6
+BEAM = 64
+"""The most paths followed at each hop. Unsure tags could otherwise make their number explode."""
+MIN_SCORE = 0.02
+
+Tags = defaultdict[tuple[int, int, int], dict[int, float]]
+"""(table, tag, row) -> column -> probability"""
+Path = tuple[Element, tuple[float, ...]]
+"""An element and the probability of each tag on the way."""
+
+
+def decode(cells: Cells[NDArray], sentences: Sequence[Tokens]) -> list[list[Fact]]:
+    tags: list[Tags] = [defaultdict(dict) for _ in sentences]
+    statuses: list[dict[tuple[int, int, int], Status]] = [{} for _ in sentences]
+    live, names = np.nonzero(cells.tags > LIVE_LOGIT)
+    chances = 1 / (1 + np.exp(-cells.tags[live, names]))
+    columns = cells.places[live], names, chances, cells.statuses[live].argmax(1)
+    for (sentence, table, i, j), tag, chance, status in zip(*(column.tolist() for column in columns), strict=True):
+        tags[sentence][table, tag, i][j] = chance
+        statuses[sentence][table, i, j] = STATUSES[status]
+    return [list(_facts(*parts)) for parts in zip(tags, statuses, sentences, strict=True)]
+
+
+def _facts(tags: Tags, statuses: dict[tuple[int, int, int], Status], tokens: Tokens) -> Iterator[Fact]:
+    def fact(
+        kind: Kind, status: Status, predicate: Element, obj: Element, chances: tuple[float, ...]
+    ) -> Iterator[Fact]:
+        """The tags of one fact tend to fail together, so its score lies between their product and their minimum."""
+        score = math.sqrt(math.prod(chances) * min(chances))
+        parts = [tuple((tokens.words[a][0], tokens.words[b][1]) for a, b in element) for element in (predicate, obj)]
+        free = [place for place in tokens.subjects if not _overlap((place,), parts[0] + parts[1])]
+        if score >= MIN_SCORE and free and not _overlap(parts[0], parts[1]):
+            start = (parts[0] or parts[1])[0][0]
+            subject = min(free, key=lambda place: (place[0] > start, abs(place[0] - start)))
+            yield Fact(kind, status, (subject,), parts[0], parts[1], score)
+
+    objects = _elements(tags, Table.OBJECT)
+    for (obj, chances), (number, kind) in product(objects, enumerate(KINDS)):
+        if kind is not Kind.RELATION and (chance := tags[Table.OBJECT, Tag.KIND + number, obj[0][0]].get(obj[0][1])):
+            yield from fact(kind, statuses[Table.OBJECT, *obj[0]], (), obj, (*chances, chance))
+    # Any object may be aligned, whatever its kind: the paper's prose allows synonyms and hyponyms.
+    for (predicate, first), (obj, second) in product(_elements(tags, Table.PREDICATE), objects):
+        begins = tags[Table.ALIGNMENT, Tag.BEGINS, predicate[0][0]].get(obj[0][0])
+        ends = tags[Table.ALIGNMENT, Tag.ENDS, predicate[-1][1]].get(obj[-1][1])
+        if begins and ends:
+            status = statuses[Table.ALIGNMENT, predicate[0][0], obj[0][0]]
+            yield from fact(Kind.RELATION, status, predicate, obj, (*first, *second, begins, ends))
+
+
+def _elements(tags: Tags, table: Table) -> list[Path]:
+    """Follow the hops from each head to each tail."""
+
+    def extend(paths: list[Path], tag: Tag) -> list[Path]:
+        longer = [
+            ((*element, (start, end)), (*chances, hop, chance))
+            for element, chances in paths
+            for start, hop in tags[table, Tag.HOP, element[-1][1]].items()
+            for end, chance in tags[table, tag, start].items()
+            if start > element[-1][1] + 1
+        ]
+        return heapq.nlargest(BEAM, longer, key=lambda path: math.prod(path[1]))
+
+    def starts(tag: Tag) -> list[Path]:
+        rows = [(key[2], row) for key, row in tags.items() if key[:2] == (table, tag)]
+        return [(((start, end),), (chance,)) for start, row in rows for end, chance in row.items()]
+
+    finished, unfinished = starts(Tag.WHOLE), starts(Tag.HEAD)
+    for _ in range(MAX_PIECES - 1):
+        finished += extend(unfinished, Tag.TAIL)
+        unfinished = extend(unfinished, Tag.BODY)
+    return finished
+
+
+def _overlap(some: Spans, others: Spans) -> bool:
+    return any(a < d and c < b for (a, b), (c, d) in product(some, others))
