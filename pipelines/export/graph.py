@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,8 +13,9 @@ from pipelines.facts.claims import normalise
 from pipelines.linking.lexicon import lexicon_for
 from pipelines.report.lookup import subject_names
 from pipelines.store import Snapshot, Table, files
+from pipelines.store.parquet import tuples
 from pipelines.store.schemas import Change
-from pipelines.store.snapshot import BATCH_ROWS, read_commit
+from pipelines.store.snapshot import read_commit
 from soie.records import Kind
 
 LITERAL_KINDS = (Kind.DESCRIPTION, Kind.SYNONYM, Kind.BORN, Kind.DIED)
@@ -78,11 +79,11 @@ class Graph:
             ("url", "ascending"),
             ("sentence", "ascending"),
         ]
-        citations = map(Citation._make, _rows(evidence.sort_by(order), list(Citation._fields)))
-        languages = dict(_rows(self.snapshot.read(Table.DOCUMENTS, ["url", "language"]), ["url", "language"]))
+        citations = map(Citation._make, tuples(evidence.sort_by(order), list(Citation._fields)))
+        languages = dict(tuples(self.snapshot.read(Table.DOCUMENTS, ["url", "language"]), ["url", "language"]))
         ids = pc.unique(pa.chunked_array(facts["subject_id"].chunks + facts["object_id"].chunks, pa.string()))
         listed = subject_names(self.snapshot, ids.drop_null().to_pylist())
-        for *row, subject_id, object_id in _rows(facts, [*_COLUMNS, "property", "subject_id", "object_id"]):
+        for *row, subject_id, object_id in tuples(facts, [*_COLUMNS, "property", "subject_id", "object_id"]):
             _, subject, kind, _, obj, _, date, number, _, _, statements, *_ = row
             cited = tuple(dict.fromkeys(islice(citations, statements)))
             language = languages.get(cited[0].url)
@@ -134,8 +135,3 @@ def _previous(snapshot: Snapshot) -> Snapshot | None:
     commit = read_commit(snapshot.root, snapshot.commit.run - 1)
     is_kept = commit.command == "run" and files.names(f"{snapshot.root}/{commit.folder}")
     return Snapshot(snapshot.root, commit) if is_kept else None
-
-
-def _rows(table: pa.Table, columns: list[str]) -> Iterator[Any]:
-    for batch in table.select(columns).to_batches(BATCH_ROWS):
-        yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)

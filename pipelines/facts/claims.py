@@ -26,6 +26,8 @@ def normalise(text: str, lexicon: Lexicon) -> str:
     """The phrase without its case, articles, quotation marks and spacing."""
     words = _QUOTES.sub("", unicodedata.normalize("NFKC", text)).replace("’", "'").replace("n't", " not").split()
     articles = _articles(lexicon)
+    if words and not lexicon.spaced and words[0][:2] in articles and words[0][2:]:  # 一家, 一个
+        words[0] = words[0][2:]
     last = len(words) - 1
     # A last word is no article ("vitamin A", "se mudó a"), nor is a capital inside ("Series A round").
     kept = [

@@ -8,7 +8,8 @@ from importlib.resources import files
 
 import regex
 
-LANGUAGES = ("en", "zh", "es", "pt", "de")
+_ENGLISH = frozenset({"the", "is", "of", "and", "it", "its", "she", "with", "by", "to"})
+_OTHER = frozenset({"de", "en", "y", "que", "es", "em", "e", "é", "do", "da", "und", "ist", "von", "mit", "im"})
 _HAN = regex.compile(r"\p{Han}")
 
 
@@ -56,10 +57,15 @@ class Lexicon:
 
 
 def lexicon_for(sentence: str, language: str | None) -> Lexicon:
-    """The sentence's script outranks its page's language. Any other language is read as English."""
+    """The sentence's script and small words outrank its page's language. Any other language is read as English."""
     if not sentence.isascii() and 4 * len(_HAN.findall(sentence)) > len(sentence):
         return load_lexicon("zh")
-    return load_lexicon(language if language in LANGUAGES and language != "zh" else "en")
+    if language not in ("es", "pt", "de"):
+        return load_lexicon("en")
+    own, words = load_lexicon(language), sentence.lower().split()
+    english = sum(word in _ENGLISH for word in words)
+    is_english = english > sum(word in own.definite or word in own.indefinite or word in _OTHER for word in words)
+    return load_lexicon("en") if is_english else own
 
 
 @cache

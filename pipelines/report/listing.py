@@ -71,9 +71,13 @@ def _headed_facts(snapshot: Snapshot) -> pa.Table:
     if snapshot.commit.recipe.subjects_fingerprint is not None:
         facts = snapshot.read(Table.FACTS, ["subject_id", "object_id", *support])
         return facts.select(support).append_column("heading", pc.coalesce(facts["subject_id"], facts["object_id"], ""))
-    facts = snapshot.read(Table.FACTS, ["subject_id", "subject", "unresolved", *support])
-    written = pc.if_else(facts["unresolved"], "", pc.utf8_lower(facts["subject"]))
-    return facts.select(support).append_column("heading", pc.coalesce(facts["subject_id"], written))
+    facts = snapshot.read(Table.FACTS, ["subject", "unresolved", *support])
+    written = pc.utf8_lower(facts["subject"])
+    # An unresolved fact stays under its subject where other facts show that the doubt is about its object.
+    doubtful = pc.unique(written.filter(facts["unresolved"]))
+    sure = written.filter(pc.and_not(pc.is_in(written, doubtful), facts["unresolved"]))
+    is_vague = pc.is_in(written, doubtful.filter(pc.invert(pc.is_in(doubtful, pc.unique(sure)))))
+    return facts.select(support).append_column("heading", pc.if_else(is_vague, "", written))
 
 
 def _facts_about(snapshot: Snapshot, subject: str) -> pa.Table:
@@ -86,7 +90,7 @@ def _facts_about(snapshot: Snapshot, subject: str) -> pa.Table:
         facts = snapshot.read(Table.FACTS, [column for column, _ in BY_SUPPORT], wanted)
         parts.append(facts.append_column("heading", pa.repeat(heading, len(facts))))
     if not ends and not len(parts[0]):
-        raise SoieError(f"{subject!r} is no subject or object in this output: `soie show` alone lists its subjects")
+        raise SoieError(f"{subject!r} is no subject or object in this output: leave it out to see those that are")
     return pa.concat_tables(parts)
 
 

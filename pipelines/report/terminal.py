@@ -2,14 +2,18 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from pipelines.cli import one_line
 from pipelines.report.labels import counted, predicate_label
 from pipelines.report.listing import Listing, Row, Section
 from soie.records import Status
+
+if TYPE_CHECKING:
+    from pipelines.report.why import Step
 
 
 class Style(StrEnum):
@@ -73,3 +77,18 @@ def _support(fact: Row) -> str:
     if fact["unresolved"]:
         notes.append("unresolved")
     return f"({', '.join(notes)})"
+
+
+def trace_lines(steps: Sequence["Step"]) -> Iterator[str]:
+    """The verdict, the stages on the way to it, then each sentence with its facts."""
+    *passed, last = steps
+    verdict = f"Not lost: {last.note}." if last.passed else f"Lost at {last.stage}: {last.note}."
+    yield styled(verdict, Style.BOLD if last.passed else Style.WARNING)
+    yield from (styled(f"  passed {step.stage}: {step.note}", Style.DIM) for step in passed)
+    for sentence in last.sentences:
+        yield ""
+        yield f"“{one_line(sentence.sentence)}”"
+        for fate, fact in sentence.facts:
+            yield f"  {claim_line(fact)}  " + styled(f"({fact['confidence']:.2f}, {fate})", Style.DIM)
+        if not sentence.facts:
+            yield styled(f"  {sentence.failure or 'the model gave no fact'}", Style.DIM)

@@ -99,6 +99,11 @@ def test_other_languages(language, first, second):
     assert links(first, second, language=language) == ["Q1"]
 
 
+@pytest.mark.parametrize("language", ["fr", "de", "pt", "zh", None])
+def test_a_wrong_guess_at_the_language_loses_nothing(language):
+    assert links(MAKER, STAFF, language=language) == ["Q1"]
+
+
 def test_only_a_short_unbroken_run_after_a_mention_goes_to_the_model():
     text = "It rained. Norvale grew. " + "It grew. " * 9 + "NVR shrank. Sales fell. It shrank."
     sentences = split_sentences(text, "en", SubjectIndex(SUBJECTS).find(text))

@@ -64,6 +64,11 @@ def test_two_claims(one, other):
     assert len(merge(stated(one) + stated(other))) == 2
 
 
+def test_a_chinese_article_does_not_split_a_claim():
+    labels = ("诺维尔公司 | =description | 一家制造商", "诺维尔公司 | =description | 制造商")
+    assert len(statements("诺维尔公司是一家制造商。", *labels, language="zh")) == 1
+
+
 def test_a_description_in_the_past_is_another_claim():
     texts = ("Norvale is a maker.", "Norvale, a maker, grew.", "Norvale was a maker.")
     facts = merge(s for text in texts for s in statements(text, "Norvale | =description | a maker"))

@@ -55,9 +55,9 @@ def test_a_limit_is_kept_and_said(output, capsys, limit):
 
 
 def test_without_a_subject_list_unresolved_facts_come_last(tmp_path, capsys):
-    publish(tmp_path, NIGHT_ONE, subjects=())
+    publish(tmp_path, NIGHT_ONE | {"g": ("Norvale sued them.", "Norvale | sued | them")}, subjects=())
     text = show(capsys, tmp_path)
-    assert text.startswith("Norvale  5 facts")
+    assert text.startswith("Norvale  6 facts")
     assert text.index("Kestrel Capital  1 fact") < text.index("Unresolved") < text.index("It → employs")
 
 
