@@ -6,6 +6,8 @@ from collections.abc import Iterator
 import sentencex
 
 DEFAULT_LANGUAGE = "en"
+WINDOW = 10_000
+"""sentencex is quadratic on a long line, so it is shown this many characters at a time."""
 
 _LIST_NUMBER = re.compile(r"\W{0,2}\d{1,3}\.")
 # Full stops that sentencex takes for an end: "im 19. Jahrhundert", "documento N°. 12".
@@ -32,8 +34,15 @@ def sentence_spans(text: str, language: str | None) -> Iterator[tuple[int, int, 
 
 def _ends(line: str, language: str) -> Iterator[int]:
     no_end = _NO_END.get(language)
-    for found in sentencex.get_sentence_boundaries(language, line)[:-1]:
-        piece = found["text"].strip()
-        if not _LIST_NUMBER.fullmatch(piece) and not (no_end and no_end.search(piece[-_TAIL:])):
-            yield found["end_index"]
+    start = 0
+    while True:
+        window = line[start : start + WINDOW]
+        closed = sentencex.get_sentence_boundaries(language, window)[:-1]
+        for found in closed:
+            piece = found["text"].strip()
+            if not _LIST_NUMBER.fullmatch(piece) and not (no_end and no_end.search(piece[-_TAIL:])):
+                yield start + found["end_index"]
+        if start + WINDOW >= len(line):
+            break
+        start += closed[-1]["end_index"] if closed else WINDOW // 2
     yield len(line)

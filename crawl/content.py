@@ -4,7 +4,8 @@ Its cleaner and formatter are not used, since they delete words and short paragr
 """
 
 import re
-from itertools import islice
+from collections.abc import Iterable
+from itertools import chain, dropwhile, islice
 
 from goose3 import Article, Configuration
 from goose3.extractors.content import ContentExtractor
@@ -15,12 +16,10 @@ from lxml.etree import _Element as Block
 from crawl.outline import Outline, Paragraph
 
 # Lengths are in UTF-8 bytes, which weigh a Chinese sentence about as much as its translation.
-MIN_ARTICLE_PROSE = 200
-"""An `<article>` with the headline and this much prose is the story, however much else the page has."""
+MIN_STORY = 200
 MIN_GAIN = 0.2
 MIN_PROSE_SHARE = 0.8
 """The choice widens to an outer block that adds `MIN_GAIN` of its prose, if this share of the addition is prose."""
-MIN_TEASER = 30
 MIN_SCORED_LENGTH = 15
 MAX_SCORED = 2000
 """goose3 is quadratic in the paragraphs that it scores. The chosen block is read whole, however long."""
@@ -72,17 +71,34 @@ class _Goose(ContentExtractor):
 def main_paragraphs(outline: Outline, scope: Block, language: str | None) -> list[Paragraph]:
     """The paragraphs of the article. Where none is long enough for goose3 to score, all of the scope's."""
     best = _Goose(outline, language).calculate_best_node(scope)
-    if best is None:
+    if best is None or best in scope.iterancestors():
         return outline.within(scope)
-    best = _widened(outline, best)
-    if best is scope or best.tag == "article":
-        return outline.within(best)
-    # A lead or a closing paragraph often stands just outside the block that holds the rest.
-    around = scope if scope.tag == "article" else best.getparent()
-    holders = {best, *best.iterancestors()}
-    blocks = list(around)
-    own = [i for i, block in enumerate(blocks) if block in holders or _is_mostly_prose(outline.within(block))]
-    return [paragraph for block in blocks[own[0] : own[-1] + 1] for paragraph in outline.within(block)]
+    paragraphs = _with_neighbours(outline, _widened(outline, best, scope), scope)
+    return _lead(outline.within(scope), paragraphs[0]) + paragraphs
+
+
+def _lead(paragraphs: list[Paragraph], first: Paragraph) -> list[Paragraph]:
+    """The prose between the headline and the first paragraph chosen, such as an encyclopedia's summary."""
+    between = dropwhile(lambda paragraph: not paragraph.is_headline, paragraphs[: paragraphs.index(first)])
+    return [paragraph for paragraph in between if paragraph.is_prose]
+
+
+def _with_neighbours(outline: Outline, best: Block, scope: Block) -> list[Paragraph]:
+    """A lead or a closing paragraph often stands outside the chosen block: beside it, or further up in its article."""
+    paragraphs = outline.within(best)
+    while best is not scope and best.tag != "article":
+        before = _up_to_last_prose(outline, best.itersiblings(preceding=True))
+        after = _up_to_last_prose(outline, best.itersiblings())
+        paragraphs = [*chain(*reversed(before)), *paragraphs, *chain(*after)]
+        best = best.getparent() if scope.tag == "article" else scope
+    return paragraphs
+
+
+def _up_to_last_prose(outline: Outline, blocks: Iterable[Block]) -> list[list[Paragraph]]:
+    groups = [outline.within(block) for block in blocks]
+    while groups and not _is_mostly_prose(groups[-1]):
+        groups.pop()
+    return groups
 
 
 def _is_mostly_prose(paragraphs: list[Paragraph]) -> bool:
@@ -95,9 +111,7 @@ def without_links(paragraphs: list[Paragraph]) -> list[Paragraph]:
     if not any(solid):
         return []
     inner = range(solid.index(True), len(solid) - solid[::-1].index(True))
-    return [
-        paragraphs[i] for i in inner if solid[i] or paragraphs[i].is_verbatim or _size([paragraphs[i]]) < MIN_TEASER
-    ]
+    return [paragraphs[i] for i in inner if solid[i] or not paragraphs[i].is_teaser]
 
 
 def prose_size(paragraphs: list[Paragraph]) -> int:
@@ -109,16 +123,21 @@ def _size(paragraphs: list[Paragraph]) -> int:
 
 
 def story_scope(outline: Outline) -> Block:
-    headlines = (leaf for leaf, paragraph in outline.paragraphs.items() if paragraph.is_headline)
-    article = next((article for leaf in headlines for article in leaf.iterancestors("article")), None)
-    return article if article is not None and prose_size(outline.within(article)) >= MIN_ARTICLE_PROSE else outline.root
+    """Where to look: the `<article>` or `<main>` around the headline if it holds a story, or else the whole page."""
+    for leaf, paragraph in outline.paragraphs.items():
+        if paragraph.is_headline:
+            for block in leaf.iterancestors("article", "main"):
+                inside = outline.within(block)
+                if (prose_size if block.tag == "article" else _size)(inside) >= MIN_STORY:
+                    return block
+    return outline.root
 
 
-def _widened(outline: Outline, best: Block) -> Block:
+def _widened(outline: Outline, best: Block, scope: Block) -> Block:
     """goose3 picks one block, but pictures and advertisements cut many articles into several."""
     inside = outline.within(best)
     for outer in best.iterancestors():
-        if best.tag == "article":
+        if best is scope or best.tag == "article":
             break
         if len(outer) > 1:
             wider = outline.within(outer)
@@ -127,6 +146,6 @@ def _widened(outline: Outline, best: Block) -> Block:
                 best, inside = outer, wider
             elif added > MIN_GAIN * _size(inside):
                 break
-        if outer.tag == "article":
+        if outer is scope or outer.tag == "article":
             break
     return best

@@ -8,6 +8,8 @@ from lxml.html import HtmlElement
 
 from crawl.outline import BLOCK_TAGS
 
+MAX_INLINE_DEPTH = 6
+
 
 class Furniture(IntEnum):
     NO = 0
@@ -25,9 +27,10 @@ _SURE_WORDS = re.compile("comments?|commentlist|disqus|replies|cookies?|consent|
 _LIKELY_WORDS = re.compile(
     "ads?|advert(isement)?|authors?|banner|bio|breadcrumbs?|byline|caption|copyright|credits?|cta|disclaimer|"
     "foot(er)?|hatnote|login|menu|meta|nav(bar|box|igation)?|newsletter|noprint|pager|pagination|"
-    "player|popular|promo|recommend(ed|ations)?|references|reflist|related|respond|shar(e|ing)|sidebar|signup|"
+    "popular|promo|recommend(ed|ations)?|references|reflist|related|respond|shar(e|ing)|sidebar|signup|"
     "social|sponsor(ed)?|subscri(be|ption)|tags|timestamp|toc|toolbar|tooltip|trending"
 )
+_PLAYER = re.compile("(?:video|audio|media)[-_]?player", re.IGNORECASE)
 _UNSEEN_CLASSES = re.compile(r"\b(?:sr-only|visually-?hidden|screen-reader-text|editsection)\b")
 # Classes that give a state or a topic, not a role: "has-sidebar", "tag-cookies". Quoted posts are content.
 _NOT_A_ROLE = re.compile(r"^(?:tag|category|topic)-|(?<![a-z])(?:has|with|no|not|is)[-_]|embed|tweet")
@@ -47,7 +50,9 @@ def furniture(element: HtmlElement) -> Furniture:
             level = max(level, Furniture.SURE)
         elif (name == "hidden" and value != "until-found") or (name == "style" and _HIDDEN.search(value)):
             return Furniture.UNSEEN
-    if level and (element.tag in ("html", "body") or (level is not Furniture.UNSEEN and _in_running_text(element))):
+    if level and (
+        element.tag in ("html", "body", "tr", "th") or (level is not Furniture.UNSEEN and _in_running_text(element))
+    ):
         return Furniture.NO
     return level
 
@@ -59,7 +64,7 @@ def _named(value: str) -> Furniture:
     words = [word.lower() for name in value.split() if not _NOT_A_ROLE.search(name) for word in _WORD.findall(name)]
     if any(map(_SURE_WORDS.fullmatch, words)):
         return Furniture.SURE
-    return Furniture.LIKELY if any(map(_LIKELY_WORDS.fullmatch, words)) else Furniture.NO
+    return Furniture.LIKELY if any(map(_LIKELY_WORDS.fullmatch, words)) or _PLAYER.search(value) else Furniture.NO
 
 
 def _is_anchor(element: HtmlElement, value: str) -> bool:
@@ -73,7 +78,9 @@ def _is_anchor(element: HtmlElement, value: str) -> bool:
 
 
 def _in_running_text(element: HtmlElement) -> bool:
-    while element.tag not in BLOCK_TAGS:
+    for _ in range(MAX_INLINE_DEPTH):
+        if element.tag in BLOCK_TAGS:
+            break
         parent, previous = element.getparent(), element.getprevious()
         before = parent.text if previous is None else previous.tail
         if (before or "").strip() or (element.tail or "").strip():

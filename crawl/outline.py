@@ -13,13 +13,15 @@ td tfoot th thead tr ul"""
 BLOCK_TAGS = frozenset(_BLOCKS.split())
 VERBATIM_TAGS = frozenset({"blockquote", "td", "th"})
 MAX_LINKED = 0.7
+MIN_LINKED_HEADLINE = 30
+"""In UTF-8 bytes. A shorter link on a line of its own is a name or a label, not another story."""
 MAX_DEPTH = 64
 """Deeper blocks, which come of tags never closed, are flattened."""
 
 _BREAK = "\0"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Paragraph:
     text: str
     is_link: bool
@@ -31,9 +33,13 @@ class Paragraph:
     def is_prose(self) -> bool:
         return not self.is_link and ends_sentence(self.text)
 
+    @property
+    def is_teaser(self) -> bool:
+        return self.is_link and not self.is_verbatim and len(self.text.encode()) >= MIN_LINKED_HEADLINE
+
 
 class Outline:
-    """`root` is a tree of `div` and `article` elements whose leaves, the `p` elements, are the `paragraphs`."""
+    """`root` is a tree of `div`, `main` and `article` elements whose leaves, the `p` elements, are the `paragraphs`."""
 
     def __init__(self, page: HtmlElement, headline: HtmlElement | None) -> None:
         self.root = etree.Element("div")
@@ -61,7 +67,8 @@ class Outline:
         return [self.paragraphs[leaf] for leaf in block.iter("p")]
 
     def _enter(self, source: HtmlElement) -> None:
-        tag = "article" if source.tag == "article" else "div"
+        tag = source.tag if source.tag in ("article", "main") else "div"
+        tag = "article" if source.get("itemprop") == "articleBody" else tag
         parent = self._open[-1][0]
         self._open.append((etree.SubElement(parent, tag) if len(self._open) < MAX_DEPTH else parent, source))
 
@@ -72,7 +79,7 @@ class Outline:
             return
         if len(block) == 0:
             block.getparent().remove(block)
-        elif len(block) == 1 and block.tag != "article":
+        elif len(block) == 1 and block.tag == "div":
             block.getparent().replace(block, block[0])
 
     def _flush(self) -> None:
@@ -93,12 +100,9 @@ class Outline:
 
 def _broken(raw: str) -> list[str]:
     """The lines that `<br>` makes. A single one before a small letter only wraps a sentence."""
-    lines: list[str] = []
-    previous = ""
+    pieces, previous = [], ""
     for line in map(tidy, raw.split(_BREAK)):
-        if previous and line[:1].islower() and not ends_sentence(previous):
-            lines[-1] += " " + line
-        elif line:
-            lines.append(line)
+        if line:
+            pieces += [" " if previous and line[0].islower() and not ends_sentence(previous) else "\n", line]
         previous = line
-    return lines
+    return "".join(pieces[1:]).splitlines()

@@ -46,7 +46,7 @@ def _text(data: bytes, header: Header) -> Iterator[Row]:
     if bad := re.search("[\ufffd\0]", text):
         number = text.count("\n", 0, bad.start()) + 1
         raise header.error(number, "this is not UTF-8 text; save the file as UTF-8 (in Excel, as 'CSV UTF-8')")
-    if re.match(r"\s*(?:\[\s*)?\{", text):
+    if re.match(r"\s*(?:\[\s*)?\{", text) or re.search(r"(?i)\.(jsonl?|ndjson)(\.gz)?$", header.file_name):
         return _json_lines(text, header)
     top = list(islice(_lines(text), MAX_ROWS_ABOVE_HEADER))
     for above, line in enumerate(top):
@@ -93,8 +93,10 @@ def _records(text: str, delimiter: str, above: int, header: Header) -> Iterator[
 
 def _spreadsheet(data: bytes, header: Header) -> Iterator[Row]:
     """The first sheet that has a header, or else the first one, if it is a single column."""
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
-    sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height]
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheets = [
+        sheet for name in book.sheet_names if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).height
+    ]
     for sheet in sheets:
         for number, cells in islice(_sheet_rows(sheet), MAX_ROWS_ABOVE_HEADER):
             if header.is_in(cells):

@@ -112,6 +112,11 @@ def test_a_long_thread_does_not_outweigh_its_article():
     assert lines(page) == [CLAIM]
 
 
+def test_a_summary_far_above_the_body_is_kept():
+    page = f"<div><h1>Norvale</h1><p>{CLAIM}</p><p>Edit</p></div><div><p>Contents</p><div>{STORY * 3}</div></div>"
+    assert CLAIM in lines(page)
+
+
 def test_links_to_other_stories_stay_out():
     teaser = "<p><a href='/b'>Brimlow Labs sues Norvale over a patent on rotors</a></p>"
     assert lines(f"<article>{STORY}{teaser}{STORY}</article>") == FILLER * 2

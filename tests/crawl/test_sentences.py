@@ -49,6 +49,11 @@ def test_a_block_ends_a_sentence():
     ]
 
 
+def test_a_long_line_splits_as_a_short_one_does():
+    sentences = ["Dr. Varnik paid $4.5 million.", "It grew."] * 2000
+    assert split(" ".join(sentences)) == sentences
+
+
 def test_a_text_without_a_full_stop_is_not_cut():
     text = "word " * 3000 + "Norvale owns it"
     assert split(text) == [text]
