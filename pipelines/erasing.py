@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
+import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from crawl.folding import fold
@@ -13,12 +15,13 @@ from pipelines.graph import build_forget
 from pipelines.stages.matching import url_of
 from pipelines.store import Forgotten, Recipe, Snapshot, Table, files, parquet
 from pipelines.store.commit import ForgottenSubject
-from pipelines.store.publishing import KEEP_SNAPSHOTS, Draft
+from pipelines.store.exclusive import check_output
+from pipelines.store.publishing import Draft
 from soie.records import SoieError
 
 
 def forget(snapshot: Snapshot, urls: Sequence[str], hosts: Sequence[str], subjects: Sequence[str]) -> Snapshot:
-    """Only the new snapshot is kept."""
+    """Pruning then removes every older snapshot."""
     old = snapshot.commit.forgotten
     added = [
         _subject(snapshot, name)
@@ -26,17 +29,17 @@ def forget(snapshot: Snapshot, urls: Sequence[str], hosts: Sequence[str], subjec
         if not any(_bears(s, name) for s in old.subjects) or _listed(snapshot, name)
     ]
     forgotten = Forgotten(
-        _distinct(*old.urls, *map(_url, urls)),
+        _distinct(*old.urls, *(_url(snapshot, url) for url in urls)),
         _distinct(*old.hosts, *map(_host, hosts)),
         _distinct(*old.subjects, *added),
     )
-    return _publish(snapshot, forgotten, snapshot.commit.recipe, keep=1)
+    return _publish(snapshot, forgotten, snapshot.commit.recipe)
 
 
 def undo(snapshot: Snapshot, urls: Sequence[str], hosts: Sequence[str], subjects: Sequence[str]) -> Snapshot:
     """A page returns when a run next reads it. A subject's facts return from the stored text, in the next run."""
     old, recipe = snapshot.commit.forgotten, snapshot.commit.recipe
-    urls, hosts = [_url(url) for url in urls], [_host(host) for host in hosts]
+    urls, hosts = [_url(snapshot, url) for url in urls], [_host(host) for host in hosts]
     unknown = [url for url in urls if url not in old.urls] + [host for host in hosts if host not in old.hosts]
     unknown += [name for name in subjects if not any(_bears(subject, name) for subject in old.subjects)]
     if unknown:
@@ -47,21 +50,33 @@ def undo(snapshot: Snapshot, urls: Sequence[str], hosts: Sequence[str], subjects
         tuple(subject for subject in old.subjects if not any(_bears(subject, name) for name in subjects)),
     )
     recipe = replace(recipe, settings_fingerprint="") if subjects else recipe
-    return _publish(snapshot, forgotten, recipe, KEEP_SNAPSHOTS)
+    return _publish(snapshot, forgotten, recipe)
 
 
-def _publish(snapshot: Snapshot, forgotten: Forgotten, recipe: Recipe, keep: int) -> Snapshot:
+def _publish(snapshot: Snapshot, forgotten: Forgotten, recipe: Recipe) -> Snapshot:
+    check_output(snapshot.root)
     draft = Draft.after(snapshot, snapshot.root, command="forget", recipe=recipe, forgotten=forgotten)
-    return launch.publish(draft, runners.beam_options(None, {}, []), partial(build_forget, draft=draft, keep=keep))
+    return launch.publish(draft, runners.beam_options(None, {}, []), partial(build_forget, draft=draft))
 
 
-def _url(value: str) -> str:
+def _url(snapshot: Snapshot, value: str) -> str:
     if is_web(value):
         try:
             return canonical(value)
         except ValueError as error:
             raise SoieError(f"{redact(value)} is not a URL: {error}") from error
-    return identity(value) if ":" in value.partition("/")[0] else url_of(files.absolute(value))
+    if ":" in value.partition("/")[0]:
+        return identity(value)
+    url = url_of(files.absolute(value))
+    if Path(value).expanduser().is_file() or url in snapshot.commit.forgotten.urls or _is_stored(snapshot, url):
+        return url
+    if _is_stored(snapshot, value) or value in snapshot.commit.forgotten.urls:
+        return value
+    raise SoieError(f"{value} is neither a file nor a stored page; if it is on the web, start it with https://")
+
+
+def _is_stored(snapshot: Snapshot, url: str) -> bool:
+    return len(snapshot.read(Table.DOCUMENTS, ["url"], pc.field("url") == url)) > 0
 
 
 def _host(value: str) -> str:

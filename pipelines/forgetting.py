@@ -35,7 +35,7 @@ def with_listed(forgotten: Forgotten, subjects: Iterable[Subject]) -> Forgotten:
     ids = {subject.id for subject in listed}
     names = {fold(name) for entry in forgotten.subjects if entry.id not in ids for name in entry.names[:1]}
     found = [ForgottenSubject(s.id, tuple(s.names)) for s in listed if names and names.intersection(map(fold, s.names))]
-    return replace(forgotten, subjects=(*forgotten.subjects, *found))
+    return replace(forgotten, subjects=tuple(dict.fromkeys((*forgotten.subjects, *found))))
 
 
 def _host(url: str) -> str:

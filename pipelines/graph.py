@@ -23,27 +23,28 @@ class Job:
     inputs: tuple[str, ...]
     reading: Reading
     subjects: SubjectList | None
+    min_confidence: float | None
     keep: int
 
 
 def build_run(pipeline: beam.Pipeline, job: Job) -> None:
-    draft, recipe = job.draft, job.draft.commit.recipe
+    draft = job.draft
     staged = pipeline | "Read" >> ReadDocuments(job.inputs, job.reading, then=partial(Stage, draft))
     edits, counts = staged | "Settle" >> Settle(draft.previous)
     documents, carried = edits | "Carry" >> Carry(draft)
     extracted = (
         documents
-        | "Extract" >> ExtractFacts(job.subjects, recipe.model, recipe.min_confidence, draft.commit.forgotten)
+        | "Extract" >> ExtractFacts(job.subjects, draft.commit.recipe.model, job.min_confidence, draft.commit.forgotten)
         | "Write" >> WriteShards(draft)
     )
     shards = (carried, extracted) | "Shards" >> beam.Flatten()
     _ = (counts, *_tables(shards, draft, job.subjects)) | "Publish" >> Publish(draft, job.keep)
 
 
-def build_forget(pipeline: beam.Pipeline, draft: Draft, keep: int) -> None:
+def build_forget(pipeline: beam.Pipeline, draft: Draft) -> None:
     """A run with no input and no model: what is carried over leaves out what is forgotten."""
     _, carried = pipeline | "NoEdits" >> beam.Create([]) | "Carry" >> Carry(draft)
-    _ = _tables(carried, draft, None) | "Publish" >> Publish(draft, keep)
+    _ = _tables(carried, draft, None) | "Publish" >> Publish(draft, keep=draft.commit.run)
 
 
 def _tables(shards: beam.PCollection, draft: Draft, subjects: SubjectList | None) -> tuple[beam.PCollection, ...]:

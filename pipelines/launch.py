@@ -12,7 +12,7 @@ from crawl.discover import seed
 from crawl.guard import allowed_names
 from crawl.search import check_service
 from crawl.urls import is_remote
-from pipelines import linking, progress, runners
+from pipelines import linking, models, progress, runners
 from pipelines.config import Config
 from pipelines.forgetting import with_listed
 from pipelines.graph import Job, build_run
@@ -59,15 +59,15 @@ def plan(config: Config, local: bool) -> Job:
             seed(value, config.crawl)
         else:
             check_input(files.absolute(value), skipped)
-    manifest = checkpoint.verify(config.model)
+    manifests = models.verify(config.model, listed=config.subjects is not None)
     subjects = SubjectList.at(config.subjects) if config.subjects is not None else None
     forgotten = with_listed(
         previous.commit.forgotten if previous else Forgotten(), subjects.index() if subjects else ()
     )
     shards = config.fetch_shards or (1 if local else REMOTE_FETCH_SHARDS)
     reading = Reading(config.crawl, shards, usable_cores() if local else 1, None, previous, forgotten, tuple(skipped))
-    draft = Draft.after(previous, root, recipe=_recipe(config, manifest, subjects), forgotten=forgotten)
-    return Job(draft, config.input, reading, subjects, config.keep_snapshots)
+    draft = Draft.after(previous, root, recipe=_recipe(config, manifests, subjects), forgotten=forgotten)
+    return Job(draft, config.input, reading, subjects, config.min_confidence, config.keep_snapshots)
 
 
 def publish(draft: Draft, options: PipelineOptions, build: Callable[[beam.Pipeline], None]) -> Snapshot:
@@ -90,15 +90,15 @@ def publish(draft: Draft, options: PipelineOptions, build: Callable[[beam.Pipeli
     raise SoieError("the job ended without publishing")
 
 
-def _recipe(config: Config, manifest: checkpoint.Manifest, subjects: SubjectList | None) -> Recipe:
+def _recipe(config: Config, manifests: list[checkpoint.Manifest], subjects: SubjectList | None) -> Recipe:
     shipped = checkpoint.locate(config.model).parent == checkpoint.SHIPPED
-    threshold = manifest.threshold if config.min_confidence is None else config.min_confidence
+    thresholds = [m.threshold if config.min_confidence is None else config.min_confidence for m in manifests]
     return Recipe(
         model=config.model if shipped else files.absolute(config.model),
-        min_confidence=threshold,
-        model_fingerprint=manifest.fingerprint,
+        min_confidence=thresholds[0],
+        model_fingerprint="+".join(manifest.fingerprint for manifest in manifests),
         subjects_fingerprint=subjects.index().fingerprint if subjects else None,
-        settings_fingerprint=f"rules={linking.VERSION} min_confidence={threshold}",
+        settings_fingerprint=f"rules={linking.VERSION} thresholds={thresholds}",
     )
 
 

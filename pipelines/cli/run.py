@@ -9,6 +9,8 @@ from pipelines.cli import one_line
 if TYPE_CHECKING:
     from pipelines.store import Commit, Snapshot
 
+EXPLAINED = ("blocked_address", "limit_reached", "no_results", "truncated")
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Any other option is Beam's. Exit status: 0 published, 1 failed, 2 bad option, 3 lost a race."
@@ -24,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--output", metavar="DIR", help="the folder for the tables; a later run updates it")
     add("--search", metavar="wikipedia|URL", help="find each subject's pages on Wikipedia, a MediaWiki or a SearXNG")
-    add("--model", metavar="M", help="detie (the default) or a model's folder")
+    add("--model", metavar="M", help="detie (the default), use, or a model's folder")
     add("--min-confidence", type=float, metavar="C", help="0 to 1; default: the model's own threshold")
     add("--config", metavar="FILE.toml", help="these options and the crawl's limits; an option replaces its key")
     add("--allow-host", action="append", metavar="H", help="fetch from this private or loopback host; may be repeated")
@@ -61,7 +63,19 @@ def describe(snapshot: "Snapshot") -> str:
     }
     rows = [f"  {label:<9} {line}" for label, line in lines.items()]
     rows += [f"  {'dropped':<9} {group}: {', '.join(_counted(found))}" for group, found in summary.dropped.items()]
+    rows += [f"  {'note':<9} {note}" for note in _notes(snapshot)]
     return "\n".join([f"Published run {commit.run} to {one_line(snapshot.root)} in {seconds:.1f} s", *rows])
+
+
+def _notes(snapshot: "Snapshot") -> list[str]:
+    """One page for each of this run's reasons that the user can do something about."""
+    import pyarrow.compute as pc
+
+    notes = []
+    for reason in (reason for reason in snapshot.commit.summary.dropped.get("pages", {}) if reason in EXPLAINED):
+        rows = snapshot.read("documents", ["url", "detail"], pc.field("reason") == reason)[:1].to_pylist()
+        notes += [one_line(f"{row['url']}: {row['detail'] or reason}") for row in rows]
+    return notes
 
 
 def _counted(counts: dict[str, int]) -> list[str]:

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from apache_beam.metrics import Metrics
 
 from pipelines.revisions import Outcome
-from pipelines.stages.records import Counts, Shard, Written
+from pipelines.stages.records import Counts, Note, Shard, Written
 from pipelines.store import Summary, Table, parquet
 from pipelines.store.publishing import Draft
 from soie.records import Failure, SoieError
@@ -18,7 +18,7 @@ COUNTS = ("pages_read", *map(str, Outcome), "pages_inferred", "sentences_inferre
 
 
 class Publish(beam.PTransform):
-    """Collections of `Written` and of `Counts` to the commit. One worker sees every file's name, and no row."""
+    """Collections of `Written` and of `Note` to the commit. One worker sees every file's name, and no row."""
 
     def __init__(self, draft: Draft, keep: int) -> None:
         super().__init__()
@@ -44,14 +44,16 @@ def files_of(shard: Shard, draft: Draft) -> Iterator[Written]:
     yield Written(Table.EVIDENCE, shard.evidence, shard.counts)
 
 
-def publish(_: bytes, notes: Iterable[Written | Counts], draft: Draft, keep: int) -> int:
-    written, counts = defaultdict(list), Counts()
+def publish(_: bytes, notes: Iterable[Written | Note], draft: Draft, keep: int) -> int:
+    written, counts, failure = defaultdict(list), Counts(), ""
     for note in notes:
-        counts.update(_counts(note))
+        counts.update(note.counts)
         if isinstance(note, Written):
             written[note.table].append(note.file)
+        else:
+            failure = failure or note.failure
     summary = summarise(counts)
-    check(summary, first=draft.previous is None)
+    check(summary, failure, first=draft.previous is None)
     draft.publish(written, summary, keep)
     return draft.commit.run
 
@@ -64,7 +66,7 @@ def summarise(counts: Counts) -> Summary:
     return Summary({n: counts["funnel", n] for n in FUNNEL}, {n: counts["counts", n] for n in COUNTS}, dropped)
 
 
-def check(summary: Summary, first: bool) -> None:
+def check(summary: Summary, failure: str, first: bool) -> None:
     """A run in which everything failed publishes nothing."""
     pages, sentences = summary.counts["pages_read"], summary.counts["sentences_inferred"]
     if first and not pages:
@@ -72,18 +74,13 @@ def check(summary: Summary, first: bool) -> None:
     if pages and summary.counts[Outcome.FAILED] == pages:
         reasons = summary.dropped["pages"].items()
         causes = ", ".join(f"{count} {reason}" for reason, count in reasons if reason != "names_no_subject")
-        hint = "; --allow-host admits a private address" if "blocked_address" in causes else ""
-        raise SoieError(f"every page failed ({causes}), so nothing was published{hint}")
+        raise SoieError(f"every page failed ({causes}), so nothing was published; {failure}")
     failed = summary.dropped.get("sentences", {})
     if Failure.MODEL_ERROR in failed and sum(failed.values()) == sentences:
         raise SoieError(f"the model failed on all {sentences} sentences, so nothing was published")
 
 
-def _counts(note: Written | Counts) -> Counts:
-    return note.counts if isinstance(note, Written) else note
-
-
-def _reported(note: Written | Counts) -> Written | Counts:
-    for (group, name), count in _counts(note).items():
+def _reported(note: Written | Note) -> Written | Note:
+    for (group, name), count in note.counts.items():
         Metrics.counter("soie", f"{group}.{name}").inc(count)
     return note

@@ -1,37 +1,23 @@
 """From documents to statements: sentences, mentions, the model, linking."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import apache_beam as beam
 
-import soie
 from crawl.mentions import Mention
-from crawl.sentences import Sentence, split_sentences
-from pipelines import progress
+from crawl.sentences import split_sentences
 from pipelines.facts.records import Statement
 from pipelines.forgetting import covers_subject
 from pipelines.linking.selection import select_sentences
 from pipelines.linking.statements import PageText, link_page
+from pipelines.models import OPEN_MODEL, verify
+from pipelines.stages.inference import Handler, Selected
 from pipelines.stages.records import Counts, Document
-from pipelines.stages.run_inference import ModelHandler, RunInference
+from pipelines.stages.run_inference import RunInference
 from pipelines.store import Forgotten
 from pipelines.subject_list import SubjectList
-from soie.extractor import Extractor
-from soie.records import Extraction, Query
-
-BATCH_SENTENCES = 2048
-"""Handed to the model at a time. It sorts them by length, and batches them under its budget of padded tokens."""
-
-
-@dataclass(frozen=True, slots=True)
-class Selected:
-    document: Document
-    mentions: Sequence[Mention] = ()
-    sentences: Sequence[Sentence] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +45,7 @@ class ExtractFacts(beam.PTransform):
     ) -> None:
         super().__init__()
         self.subjects = SubjectList.at(subjects) if isinstance(subjects, str) else subjects
+        verify(model, listed=subjects is not None)
         self.handler = Handler(model, min_confidence)
         self.forgotten = forgotten or Forgotten()
 
@@ -81,45 +68,14 @@ def select(document: Document, subjects: SubjectList | None) -> Selected:
     return Selected(document, mentions, sentences)
 
 
-class Handler(ModelHandler[Selected, tuple[Selected, list[Extraction], str], Extractor]):
-    def __init__(self, model: str, min_confidence: float | None) -> None:
-        super().__init__()
-        self.model, self.min_confidence = model, min_confidence
-
-    def load_model(self) -> Extractor:
-        return soie.load(self.model, self.min_confidence)
-
-    def batch_elements_kwargs(self) -> dict[str, Any]:
-        return {"min_batch_size": BATCH_SENTENCES, "max_batch_size": BATCH_SENTENCES, "element_size_fn": _weight}
-
-    def get_num_bytes(self, batch: Sequence[Selected]) -> int:
-        return sum(len(sentence.text) for page in batch for sentence in page.sentences)
-
-    def run_inference(
-        self, batch: Sequence[Selected], model: Extractor, inference_args: dict[str, Any] | None = None
-    ) -> Iterator[tuple[Selected, list[Extraction], str]]:
-        queries = [Query(sentence.text) for page in batch for sentence in page.sentences]
-        answers: list[Extraction] = []
-        for start in range(0, len(queries), BATCH_SENTENCES):
-            answers += model.answer(queries[start : start + BATCH_SENTENCES])
-            progress.advance("sentences inferred", len(answers) - start)
-        remaining = iter(answers)
-        return ((page, list(islice(remaining, len(page.sentences))), model.name) for page in batch)
-
-
-def _weight(page: Selected) -> int:
-    """A long page with few sentences to infer still takes memory while it waits."""
-    return max(len(page.sentences), len(page.document.text or "") // 4096, 1)
-
-
-def link(answered: tuple[Selected, list[Extraction], str], listed: bool, forgotten: Forgotten) -> Extracted:
-    page, extractions, model = answered
+def link(page: Selected, listed: bool, forgotten: Forgotten) -> Extracted:
     capture, text = page.document.capture, page.document.text or ""
-    linked = link_page(
-        PageText(capture.url, text, capture.language), page.sentences, extractions, listed=listed, model=model
-    )
+    extractions = [answer.extraction for answer in page.answers]
+    source = PageText(capture.url, text, capture.language)
+    linked = link_page(source, page.sentences, extractions, listed=listed, model=page.model)
+    supplied = {sentence.start: answer.supplied for sentence, answer in zip(page.sentences, page.answers, strict=True)}
     statements = [
-        s
+        replace(s, model=OPEN_MODEL) if s.subject_spans in supplied[s.sentence_start] else s
         for s in linked.statements
         if not (covers_subject(forgotten, s.subject_id, s.subject) or covers_subject(forgotten, s.object_id, s.object))
     ]

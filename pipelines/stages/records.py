@@ -45,6 +45,14 @@ class Shard:
 
 
 @dataclass(frozen=True, slots=True)
+class Note:
+    """Counts for the summary, and one failure in words, for the error of a run in which everything failed."""
+
+    counts: Counts
+    failure: str
+
+
+@dataclass(frozen=True, slots=True)
 class Written:
     table: Table
     file: File

@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 
 from pipelines.revisions import Capture, Outcome, reads_the_same, revise
 from pipelines.stages.batching import WriteInBatches
-from pipelines.stages.records import CAPTURES, Counts, Document, Staged, Tagged
+from pipelines.stages.records import CAPTURES, Counts, Document, Note, Staged, Tagged
 from pipelines.stages.regrouping import Bucket, Regroup, Rows, pack
-from pipelines.store import Snapshot, State, Table, parquet
+from pipelines.store import Snapshot, Table, parquet
 from pipelines.store.commit import File
 from pipelines.store.publishing import Draft
 
@@ -88,13 +88,15 @@ def settle(bucket: Bucket) -> Iterator[tuple[str, Edit] | Tagged]:
     stored = {row.url: (row, home) for row, home in _homed(known.filter(pc.is_in(known["url"], pa.array(tried))))}
 
     rows, dropped, counts = defaultdict(list), defaultdict(list), Counts()
+    example = ""
     for url, attempts in tried.items():
         before, home = stored.get(url, (None, ""))
         after, outcome = revise(before, [attempt for attempt, _ in attempts])
         counts.update([("counts", "pages_read"), ("counts", outcome)])
         if outcome in (Outcome.FAILED, Outcome.GONE):
-            reason = after.reason if after.state != State.OK else None
-            counts["pages", reason or min(attempt.reason or "" for attempt, _ in attempts)] += 1
+            miss = after if outcome == Outcome.GONE else attempts[-1][0]
+            counts["pages", str(miss.reason)] += 1
+            example = example or f"{url}: {miss.detail or miss.reason}"
         if not (before and reads_the_same(before, after)):
             if before:
                 dropped[home].append(url)
@@ -103,7 +105,7 @@ def settle(bucket: Bucket) -> Iterator[tuple[str, Edit] | Tagged]:
             rows[home].append(after)
     for home in rows.keys() | dropped.keys():
         yield home, Edit(pack(parquet.from_records(rows[home], CAPTURES)), tuple(dropped[home]))
-    yield beam.TaggedOutput("counts", counts)
+    yield beam.TaggedOutput("counts", Note(counts, example))
 
 
 def _captures(path: str, home: str) -> pa.Table:

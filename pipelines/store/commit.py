@@ -49,6 +49,9 @@ class Forgotten(Struct, frozen=True, cache_hash=True):
     hosts: tuple[str, ...] = ()
     subjects: tuple[ForgottenSubject, ...] = ()
 
+    def includes(self, other: "Forgotten") -> bool:
+        return all(set(getattr(other, kind)) <= set(getattr(self, kind)) for kind in self.__struct_fields__)
+
 
 class Summary(Struct, frozen=True):
     funnel: dict[str, int] = {}

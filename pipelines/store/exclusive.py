@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from fasteners import InterProcessLock
+
 from pipelines.store import files
 from soie.records import SoieError
 
@@ -10,6 +12,8 @@ from soie.records import SoieError
 def check_output(root: str) -> None:
     if not files.is_local(root):
         raise SoieError(f"cannot publish to {root}: the output must be a folder on a mounted disk")
+    if (latest := Path(root, "latest")).exists() and not latest.is_symlink():
+        raise SoieError(f"{latest} must be the link to the current snapshot, but is a copy or another file: remove it")
     nearest = next(folder for folder in (Path(root), *Path(root).parents) if folder.exists())
     if not nearest.is_dir():
         raise SoieError(f"cannot publish to {root}: {nearest} is a file, not a folder")
@@ -25,4 +29,15 @@ def create(path: str, content: bytes, scratch: str) -> bool:
         os.link(scratch, path)
     except FileExistsError:
         return False
+    except OSError:
+        return _move_under_lock(scratch, path)
     return True
+
+
+def _move_under_lock(scratch: str, path: str) -> bool:
+    """For a disk without hard links."""
+    with InterProcessLock(Path(path).with_name(".lock")):
+        if Path(path).exists():
+            return False
+        Path(scratch).rename(path)
+        return True

@@ -47,7 +47,6 @@ def read(path: str) -> bytes:
 
 
 def write(path: str, content: bytes) -> None:
-    """On return the content survives a power cut."""
     if not is_local(path):
         with file_systems(path).create(path, compression_type="uncompressed") as file:
             file.write(content)

@@ -91,16 +91,22 @@ class Draft:
 
 
 def prune(root: str, keep: int) -> None:
-    """Remove all but the last `keep` snapshots, and the remains of runs that died or lost a race.
+    """Keep the last `keep` snapshots, but none that may hold something forgotten, and nothing of a dead run.
 
     A folder numbered above the newest commit may belong to a run in progress, and stays. Commit files stay too:
     were one removed, a slow run could create it again and believe that it had published.
     """
-    published = runs(root)
-    kept = {read_commit(root, run).folder for run in published[-keep:]}
+    current = read_commit(root, runs(root)[-1])
+
+    def is_kept(folder: str, run: int) -> bool:
+        if run > current.run or run <= current.run - keep:
+            return run > current.run
+        commit = read_commit(root, run)
+        return commit.folder == folder and commit.forgotten.includes(current.forgotten)
+
     for area in ("snapshots", "staging"):
         for name in files.names(f"{root}/{area}"):
-            if re.fullmatch(FOLDER_NAME, name) and int(name[:8]) <= published[-1] and f"{area}/{name}" not in kept:
+            if re.fullmatch(FOLDER_NAME, name) and not is_kept(f"{area}/{name}", int(name[:8])):
                 files.delete(f"{root}/{area}/{name}")
 
 

@@ -1,0 +1,61 @@
+"""The model of a run, with DetIE beside it if it is USE.
+
+USE gives only the facts whose subject it is told. DetIE then supplies the rest: those in which a listed subject
+is the object, and those whose subject is a pronoun.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import soie
+from crawl.sentences import Sentence
+from soie import checkpoint
+from soie.extractor import Extractor
+from soie.records import Extraction, Query, SoieError, Spans
+from soie.subjects import about
+
+OPEN_MODEL = "detie"
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """`supplied` holds the subjects of those facts that the run's own model did not give."""
+
+    extraction: Extraction
+    supplied: frozenset[Spans] = frozenset()
+
+
+@dataclass(frozen=True)
+class Models:
+    main: Extractor
+    companion: Extractor | None
+
+    @classmethod
+    def load(cls, model: str, min_confidence: float | None) -> Self:
+        main = soie.load(model, min_confidence)
+        return cls(main, soie.load(OPEN_MODEL, min_confidence) if main.needs_subject else None)
+
+    def answer(self, sentences: Sequence[Sentence]) -> list[Answer]:
+        everything = (self.companion or self.main).answer([Query(sentence.text) for sentence in sentences])
+        if not self.companion:
+            return [Answer(extraction) for extraction in everything]
+        queries = [Query(s.text, tuple((m.start, m.end) for m in s.mentions if m.subject)) for s in sentences]
+        return list(map(_joined, queries, self.main.answer(queries), everything))
+
+
+def _joined(query: Query, own: Extraction, everything: Extraction) -> Answer:
+    covered = about(everything, query.subjects).facts
+    rest = tuple(fact for fact in everything.facts if fact not in covered)
+    extraction = replace(own, facts=own.facts + rest, failure=own.failure or everything.failure)
+    return Answer(extraction, frozenset(fact.subject for fact in rest))
+
+
+def verify(model: str, listed: bool) -> list[checkpoint.Manifest]:
+    """The manifests of the models that would be loaded, the main one first."""
+    manifest = checkpoint.verify(model)
+    if manifest.architecture == OPEN_MODEL:
+        return [manifest]
+    if not listed:
+        raise SoieError(f"the model {model} finds facts about given subjects: give --subjects, or use {OPEN_MODEL}")
+    return [manifest, checkpoint.verify(OPEN_MODEL)]
