@@ -11,11 +11,11 @@ from resiliparse.parse.encoding import bytes_to_str
 from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, read_bom
 
 from crawl.boilerplate import remove_boilerplate
-from crawl.content import main_paragraphs, prose_size, story_scope, without_links
+from crawl.content import drop_above_headline, main_paragraphs, story_scope, without_links
 from crawl.fallback import second_opinion
 from crawl.language import detect_language
 from crawl.metadata import Metadata, find_headline, read_metadata
-from crawl.outline import Outline
+from crawl.outline import Outline, prose_size
 from crawl.plain import tidy, unwrap
 from crawl.records import Page, Reason
 
@@ -54,9 +54,7 @@ def read_article(page: Page) -> Article | Reason:
     """The main text of an HTML or plain-text page, or the reason why there is none."""
     source = _decoded(page)
     start = source[:SNIFF_LENGTH]
-    if start.lstrip().startswith("%PDF-") or len(_UNREADABLE.findall(start)) > max(
-        2, MAX_UNREADABLE_SHARE * len(start)
-    ):
+    if _is_binary(start):
         return Reason.NOT_TEXT
     if not _is_html(page.content_type, start):
         text, extractor, metadata = unwrap(source), Extractor.PLAIN, Metadata()
@@ -87,6 +85,11 @@ def _decoded(page: Page) -> str:
     return str(bytes_to_str(page.body, label or "utf-8", errors="replace", fallback_encodings=("utf-8",)))
 
 
+def _is_binary(start: str) -> bool:
+    unreadable = len(_UNREADABLE.findall(start))
+    return start.lstrip().startswith("%PDF-") or unreadable > max(2, MAX_UNREADABLE_SHARE * len(start))
+
+
 def _is_html(content_type: str, start: str) -> bool:
     media_type = content_type.partition(";")[0].strip().lower()
     return "html" in media_type or (media_type != "text/plain" and bool(_MARKUP.match(start)))
@@ -99,6 +102,7 @@ def _main_text(root: lxml.html.HtmlElement, metadata: Metadata) -> tuple[str, Ex
     everything = outline.within(outline.root)
     sample = " ".join(paragraph.text for paragraph in everything if paragraph.is_prose)
     scope = story_scope(outline)
+    drop_above_headline(outline, scope)
     chosen = without_links(main_paragraphs(outline, scope, detect_language(sample, metadata.language)))
     extractor = Extractor.GOOSE
     if prose_size(chosen) < MIN_PROSE_SHARE * prose_size(outline.within(scope)):

@@ -15,6 +15,8 @@ _NO_END = {
     "de": re.compile(r"(?i)\b(?:[aiz]u?m|vom|beim|zur|ins|de[mnrs]|die|das|(?:s?ein|ihr)\w{0,2}|und|bis) \d{1,3}\.$"),
     "es": re.compile(r"\b[Nn][°º]\.$"),
 }
+# sentencex sees no end before a digit or a small letter, even after "。".
+_AFTER_WIDE_STOP = re.compile("(?<=[。！？])[0-9a-z]")
 _TAIL = 20
 
 
@@ -36,7 +38,7 @@ def _ends(line: str, language: str) -> Iterator[int]:
     no_end = _NO_END.get(language)
     start = 0
     while True:
-        window = line[start : start + WINDOW]
+        window = _AFTER_WIDE_STOP.sub("X", line[start : start + WINDOW])
         closed = sentencex.get_sentence_boundaries(language, window)[:-1]
         for found in closed:
             piece = found["text"].strip()

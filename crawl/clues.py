@@ -55,7 +55,7 @@ class Clues:
         page = self._page
         spans = list(sentence_spans(page.source, None))
         paragraphs = {block: start for start, _, block in reversed(spans)}.values()
-        levels = ([start for start, _, _ in spans], sorted(paragraphs), [])
+        levels: tuple[list[int], ...] = ([start for start, _, _ in spans], sorted(paragraphs), [])
         return [[0, *map(page.folded, starts), len(page.text)] for starts in levels]
 
     def _has_other_name(self, subject: Subject, name: str, scope: range) -> bool:

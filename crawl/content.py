@@ -1,80 +1,77 @@
-"""goose3, adapted: it chooses the block that holds the article, and the text is read from there untouched.
-
-Its cleaner and formatter are not used, since they delete words and short paragraphs.
-"""
+"""From the block that goose3 chooses to the whole article."""
 
 import re
 from collections.abc import Iterable
-from itertools import chain, dropwhile, islice
+from itertools import chain, dropwhile
 
-from goose3 import Article, Configuration
-from goose3.extractors.content import ContentExtractor
-from goose3.parsers import Parser
-from goose3.text import StopWords, WordStats
-from lxml.etree import _Element as Block
+from crawl.goose import best_block
+from crawl.outline import Block, Outline, Paragraph, prose_size, size
 
-from crawl.outline import Outline, Paragraph
-
-# Lengths are in UTF-8 bytes, which weigh a Chinese sentence about as much as its translation.
 MIN_STORY = 200
+MIN_BELOW_HEADLINE = 0.3
 MIN_GAIN = 0.2
-MIN_PROSE_SHARE = 0.8
+MIN_GAIN_PROSE = 0.8
 """The choice widens to an outer block that adds `MIN_GAIN` of its prose, if this share of the addition is prose."""
-MIN_SCORED_LENGTH = 15
-MAX_SCORED = 2000
-"""goose3 is quadratic in the paragraphs that it scores. The chosen block is read whole, however long."""
-UNSPACED_PER_STOP_WORD = 5
-LETTERS_PER_STOP_WORD = 25
+MIN_NEIGHBOUR_PROSE = 0.6
 
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _FULL_STOP = re.compile(r"[^.][.。]$")
 
 
-class _Parser(Parser):
-    @classmethod
-    def get_text(cls, node: Block) -> str:
-        return str(node.text)
+def story_scope(outline: Outline) -> Block:
+    """Where to look: the `<article>` or `<main>` around the headline if it holds a story, or else the whole page."""
+    for leaf, paragraph in outline.paragraphs.items():
+        if paragraph.is_headline:
+            for block in leaf.iterancestors("article", "main"):
+                inside = outline.within(block)
+                if (prose_size if block.tag == "article" else size)(inside) >= MIN_STORY:
+                    return block
+    return outline.root
 
 
-class _StopWords(StopWords):
-    """Scripts without spaces, and languages without a list, get an estimate from the length."""
-
-    def get_stopword_count(self, content: str) -> WordStats:
-        listed = sum(map(self._stop_words.__contains__, content.lower().split()))
-        unspaced = len(_UNSPACED.findall(content)) // UNSPACED_PER_STOP_WORD
-        stats = WordStats()
-        stats.set_stopword_count(max(listed + unspaced, len(content) // LETTERS_PER_STOP_WORD))
-        return stats
-
-
-class _Goose(ContentExtractor):
-    def __init__(self, outline: Outline, language: str | None) -> None:
-        config = Configuration()
-        config.target_language = language or "en"
-        super().__init__(config, Article())
-        self.parser, self.stopwords_class = _Parser, _StopWords
-        self._paragraphs = outline.paragraphs
-
-    def nodes_to_check(self, docs: Block) -> list[Block]:
-        return list(islice(filter(self._can_score, docs.iter("p")), MAX_SCORED))
-
-    def _can_score(self, node: Block) -> bool:
-        return len(node.text) >= MIN_SCORED_LENGTH and not self._paragraphs[node].is_link
-
-    def is_highlink_density(self, element: Block) -> bool:
-        return self._paragraphs[element].is_link
-
-    def is_boostable(self, node: Block) -> bool:
-        return self._paragraphs[node].is_prose and bool(super().is_boostable(node))
+def drop_above_headline(outline: Outline, scope: Block) -> None:
+    """Outside an `<article>`, text above the headline is a ticker or the like, if a story follows the headline."""
+    paragraphs = outline.within(scope)
+    first = next((place for place, paragraph in enumerate(paragraphs) if paragraph.is_headline), 0)
+    enough = max(MIN_STORY, MIN_BELOW_HEADLINE * prose_size(paragraphs))
+    if scope.tag != "article" and prose_size(paragraphs[first:]) >= enough:
+        for leaf in list(scope.iter("p"))[:first]:
+            leaf.getparent().remove(leaf)
 
 
 def main_paragraphs(outline: Outline, scope: Block, language: str | None) -> list[Paragraph]:
     """The paragraphs of the article. Where none is long enough for goose3 to score, all of the scope's."""
-    best = _Goose(outline, language).calculate_best_node(scope)
-    if best is None or best in scope.iterancestors():
+    best = best_block(outline, scope, language)
+    if best is None:
         return outline.within(scope)
     paragraphs = _with_neighbours(outline, _widened(outline, best, scope), scope)
     return _lead(outline.within(scope), paragraphs[0]) + paragraphs
+
+
+def without_links(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Drop links at either end, and links to other stories. A link that is a whole sentence is content."""
+    solid = [not p.is_link or bool(_FULL_STOP.search(p.text)) for p in paragraphs]
+    if not any(solid):
+        return []
+    inner = range(solid.index(True), len(solid) - solid[::-1].index(True))
+    return [paragraphs[i] for i in inner if solid[i] or not paragraphs[i].is_teaser]
+
+
+def _widened(outline: Outline, best: Block, scope: Block) -> Block:
+    """goose3 picks one block, but pictures and advertisements cut many articles into several."""
+    inside = outline.within(best)
+    for outer in best.iterancestors():
+        if best is scope or best.tag == "article":
+            break
+        if len(outer) > 1:
+            wider = outline.within(outer)
+            gain, added = prose_size(wider) - prose_size(inside), size(wider) - size(inside)
+            if gain >= max(MIN_GAIN * prose_size(inside), MIN_GAIN_PROSE * added):
+                best, inside = outer, wider
+            elif added > MIN_GAIN * size(inside):
+                break
+        if outer is scope or outer.tag == "article":
+            break
+    return best
 
 
 def _lead(paragraphs: list[Paragraph], first: Paragraph) -> list[Paragraph]:
@@ -102,50 +99,4 @@ def _up_to_last_prose(outline: Outline, blocks: Iterable[Block]) -> list[list[Pa
 
 
 def _is_mostly_prose(paragraphs: list[Paragraph]) -> bool:
-    return prose_size(paragraphs) >= MIN_PROSE_SHARE * _size(paragraphs)
-
-
-def without_links(paragraphs: list[Paragraph]) -> list[Paragraph]:
-    """Drop links at either end, and links to other stories. A link that is a whole sentence is content."""
-    solid = [not p.is_link or bool(_FULL_STOP.search(p.text)) for p in paragraphs]
-    if not any(solid):
-        return []
-    inner = range(solid.index(True), len(solid) - solid[::-1].index(True))
-    return [paragraphs[i] for i in inner if solid[i] or not paragraphs[i].is_teaser]
-
-
-def prose_size(paragraphs: list[Paragraph]) -> int:
-    return _size([paragraph for paragraph in paragraphs if paragraph.is_prose])
-
-
-def _size(paragraphs: list[Paragraph]) -> int:
-    return sum(len(paragraph.text.encode()) for paragraph in paragraphs)
-
-
-def story_scope(outline: Outline) -> Block:
-    """Where to look: the `<article>` or `<main>` around the headline if it holds a story, or else the whole page."""
-    for leaf, paragraph in outline.paragraphs.items():
-        if paragraph.is_headline:
-            for block in leaf.iterancestors("article", "main"):
-                inside = outline.within(block)
-                if (prose_size if block.tag == "article" else _size)(inside) >= MIN_STORY:
-                    return block
-    return outline.root
-
-
-def _widened(outline: Outline, best: Block, scope: Block) -> Block:
-    """goose3 picks one block, but pictures and advertisements cut many articles into several."""
-    inside = outline.within(best)
-    for outer in best.iterancestors():
-        if best is scope or best.tag == "article":
-            break
-        if len(outer) > 1:
-            wider = outline.within(outer)
-            gain, added = prose_size(wider) - prose_size(inside), _size(wider) - _size(inside)
-            if gain >= max(MIN_GAIN * prose_size(inside), MIN_PROSE_SHARE * added):
-                best, inside = outer, wider
-            elif added > MIN_GAIN * _size(inside):
-                break
-        if outer is scope or outer.tag == "article":
-            break
-    return best
+    return prose_size(paragraphs) >= MIN_NEIGHBOUR_PROSE * size(paragraphs)

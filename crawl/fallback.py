@@ -8,12 +8,15 @@ from lxml.html import HtmlElement
 from crawl.outline import Paragraph
 
 MIN_SHARED = 0.6
+MAX_PARAGRAPHS = 5000
 
 _WORD = re.compile(r"\w+")
 
 
 def second_opinion(page: HtmlElement, paragraphs: list[Paragraph]) -> list[Paragraph]:
     """The paragraphs that trafilatura keeps, matched by their word pairs so that their wording stays the page's."""
+    if len(paragraphs) > MAX_PARAGRAPHS:
+        return []
     import trafilatura  # Slow to import, and few pages need it.
 
     text = trafilatura.extract(page, fast=True, include_comments=False) or ""

@@ -23,11 +23,11 @@ _TAGS = dict.fromkeys(("nav", "aside", "footer", "dialog"), Furniture.SURE) | di
 )
 _ROLES = re.compile("navigation|banner|contentinfo|complementary|(alert)?dialog|menu(bar)?|search|tooltip")
 # Whole words of a class or id, so that "header" is no "ad".
-_SURE_WORDS = re.compile("comments?|commentlist|disqus|replies|cookies?|consent|gdpr|modal|popup")
+_SURE_WORDS = re.compile("comments?|commentlist|disqus|replies|cookies?|consent|gdpr|modal|popup|recommend(ed|ations)?")
 _LIKELY_WORDS = re.compile(
     "ads?|advert(isement)?|authors?|banner|bio|breadcrumbs?|byline|caption|copyright|credits?|cta|disclaimer|"
     "foot(er)?|hatnote|login|menu|meta|nav(bar|box|igation)?|newsletter|noprint|pager|pagination|"
-    "popular|promo|recommend(ed|ations)?|references|reflist|related|respond|shar(e|ing)|sidebar|signup|"
+    "popular|promo|references|reflist|related|respond|shar(e|ing)|sidebar|signup|"
     "social|sponsor(ed)?|subscri(be|ption)|tags|timestamp|toc|toolbar|tooltip|trending"
 )
 _PLAYER = re.compile("(?:video|audio|media)[-_]?player", re.IGNORECASE)

@@ -20,7 +20,7 @@ DATE_KEYS = (
 MAX_TITLE_LENGTH = 1000
 MAX_DATE_LENGTH = 60
 
-_HEADINGS = etree.XPath("(//h1)[position() <= 5]")
+_HEADINGS = (etree.XPath("(//h1)[position() <= 5]"), etree.XPath("(//h2)[position() <= 10]"))
 _SEPARATOR = re.compile(r" [-–—·»:]+ | ?[|｜_] ?")
 _JSON_DATE = re.compile(r'"(?:datePublished|pubDate)"\s*:\s*"([^"]+)"')
 _YEAR_FIRST = re.compile(r"((?:19|20)\d\d)[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)")
@@ -48,13 +48,13 @@ def read_metadata(root: HtmlElement, url: str) -> Metadata:
 def find_headline(root: HtmlElement, title: str | None) -> HtmlElement | None:
     """The heading that makes up most of the title."""
     key = fold(title or "")
-    headings = ((heading, fold(tidy(heading.text_content()))) for heading in _HEADINGS(root))
+    headings = ((heading, fold(tidy(heading.text_content()))) for level in _HEADINGS for heading in level(root))
     return next((heading for heading, text in headings if 2 * len(text) > len(key) > 0 and text in key), None)
 
 
 def _title(root: HtmlElement, metas: dict[str, str]) -> str | None:
     """The declared title, less the site's name where the headline or the metadata shows which part that is."""
-    headlines = [tidy(heading.text_content()) for heading in _HEADINGS(root)]
+    headlines = [tidy(heading.text_content()) for heading in _HEADINGS[0](root)]
     declared = [*(metas.get(key, "") for key in TITLE_KEYS), root.xpath("string(//title[not(ancestor::svg)])")]
     title = next(filter(None, [*map(tidy, declared), *headlines]), "")[:MAX_TITLE_LENGTH]
     site = tidy(metas.get("og:site_name", ""))

@@ -1,11 +1,14 @@
 """A page reduced to nested blocks, in which every run of inline text is one paragraph."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from lxml import etree
 from lxml.html import HtmlElement
 
 from crawl.plain import ends_sentence, tidy, unwrap
+
+Block: TypeAlias = etree._Element
 
 _BLOCKS = """address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption
 figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol p pre section summary table tbody
@@ -38,12 +41,21 @@ class Paragraph:
         return self.is_link and not self.is_verbatim and len(self.text.encode()) >= MIN_LINKED_HEADLINE
 
 
+def size(paragraphs: list[Paragraph]) -> int:
+    """In UTF-8 bytes, which weigh a Chinese sentence about as much as its translation."""
+    return sum(len(paragraph.text.encode()) for paragraph in paragraphs)
+
+
+def prose_size(paragraphs: list[Paragraph]) -> int:
+    return size([paragraph for paragraph in paragraphs if paragraph.is_prose])
+
+
 class Outline:
     """`root` is a tree of `div`, `main` and `article` elements whose leaves, the `p` elements, are the `paragraphs`."""
 
     def __init__(self, page: HtmlElement, headline: HtmlElement | None) -> None:
         self.root = etree.Element("div")
-        self.paragraphs: dict[etree._Element, Paragraph] = {}
+        self.paragraphs: dict[Block, Paragraph] = {}
         self._headline = headline
         self._open = [(self.root, page)]
         self._pieces: list[tuple[str, bool]] = []
@@ -63,7 +75,7 @@ class Outline:
                 self._pieces.append((text, links > 0))
         self._flush()
 
-    def within(self, block: etree._Element) -> list[Paragraph]:
+    def within(self, block: Block) -> list[Paragraph]:
         return [self.paragraphs[leaf] for leaf in block.iter("p")]
 
     def _enter(self, source: HtmlElement) -> None:

@@ -66,7 +66,7 @@ def test_a_sentence_reads_as_a_browser_shows_it(markup, text):
         f"<article>{STORY}<ul><li><p>{CLAIM}</p></li></ul></article>",
         f"<ul><li>{CLAIM}</li></ul>",
         f"<article><p>{CLAIM}</p><div><div>{STORY * 3}</div></div></article>",
-        f"<main><section>{STORY * 3}</section><section><p>{CLAIM}</p></section></main>",
+        f"<main><section>{STORY * 3}</section><section><h2>Acquisitions</h2><p>{CLAIM}</p></section></main>",
         f"<article>{STORY}<table><tr><td>2021</td><td>{CLAIM}</td></tr></table>{STORY}</article>",
         f"<div class='candidate updated'><p>{CLAIM}</p></div>",
         f"<div class='post tag-cookies has-sidebar'><p>{CLAIM}</p></div><p>Imprint</p>",
@@ -117,6 +117,12 @@ def test_a_summary_far_above_the_body_is_kept():
     assert CLAIM in lines(page)
 
 
+def test_a_ticker_above_the_headline_stays_out():
+    ticker = "<li>Another story that has been in the news of the day is told on one of the other pages.</li>" * 8
+    page = f"<title>Rotors</title><div><ul>{ticker}</ul></div><p>Menu</p><div><h2>Rotors</h2>{STORY * 2}</div>"
+    assert lines(page) == ["Rotors", *FILLER * 2]
+
+
 def test_links_to_other_stories_stay_out():
     teaser = "<p><a href='/b'>Brimlow Labs sues Norvale over a patent on rotors</a></p>"
     assert lines(f"<article>{STORY}{teaser}{STORY}</article>") == FILLER * 2
@@ -129,11 +135,9 @@ def test_an_article_cut_by_advertisements_is_whole():
 
 def test_trafilatura_takes_over_where_goose_keeps_little_and_loses_no_word():
     labels = "".join(f"<p>Tag {number} for the page</p>" for number in range(12))
-    parts = (
-        f"<div><div><p>Part {n}: Norvale did <u>not</u> sign. {FILLER[0]}</p>{labels}</div>Share</div>"
-        for n in range(6)
-    )
-    article = read(f"<div class='entry-content'>{''.join(parts)}<div>{STORY}</div></div>".replace("Share", "<p>x</p>"))
+    parts = "".join(f"<div><p>Part {n}: Norvale did <u>not</u> sign. {FILLER[0]}</p>{labels}</div>" for n in range(6))
+    parts = parts.replace("<div>", "<div><div>").replace("</div>", "</div><p>x</p></div>")
+    article = read(f"<div class='entry-content'>{parts}<div>{STORY}</div></div>")
     assert article.extractor == "trafilatura"
     assert article.text.count("Norvale did not sign.") == 6
 

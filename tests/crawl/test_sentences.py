@@ -31,6 +31,8 @@ def split(text, language="en"):
         ("es", ["La Sra. Varnik llegó.", "¿Quién la vio?", "¡Nadie!"]),
         ("pt", ["O Sr. Varnik chegou.", "Ele fundou a empresa."]),
         ("zh", ["快！快递位于塔尔图。", "它有3.5万名员工！", "是吗？"]),
+        ("zh", ["公司位于塔尔图。", "2014年开业。", "iPhone也有售。"]),
+        ("zh", ["她说：“公司很好。”", "工厂在里加。"]),
         (None, ["It grew.", "It shrank."]),
         ("xx", ["It grew.", "It shrank."]),
     ],
