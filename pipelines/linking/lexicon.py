@@ -10,6 +10,7 @@ import regex
 
 _ENGLISH = frozenset({"the", "is", "of", "and", "it", "its", "she", "with", "by", "to"})
 _OTHER = frozenset({"de", "en", "y", "que", "es", "em", "e", "é", "do", "da", "und", "ist", "von", "mit", "im"})
+_WORD = regex.compile(r"\w+")
 _HAN = regex.compile(r"\p{Han}")
 
 
@@ -39,6 +40,8 @@ class Lexicon:
     present: frozenset[str]
     past: frozenset[str]
     locatives: frozenset[str]
+    speech: frozenset[str]
+    subordinators: frozenset[str]
     anaphors: dict[str, Sort]
     nouns: dict[str, Sort]
     empty_subject: regex.Pattern[str]
@@ -46,6 +49,9 @@ class Lexicon:
     @property
     def spaced(self) -> bool:
         return self.language != "zh"
+
+    def holds(self, text: str, words: frozenset[str]) -> bool:
+        return not words.isdisjoint(_WORD.findall(text.lower())) if self.spaced else any(word in text for word in words)
 
     @property
     def drops_subjects(self) -> bool:

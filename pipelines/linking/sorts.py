@@ -1,15 +1,13 @@
 """Guesses at whether a name is a person or a thing, and at what else in a sentence a pronoun could stand for."""
 
-from collections.abc import Sequence
-
 import regex
 
-from crawl.sentences import Sentence
 from crawl.subjects import Subject
 from pipelines.facts.values import is_calendar_word
+from pipelines.linking.clauses import Clause
 from pipelines.linking.lexicon import Lexicon, Sort
-from pipelines.linking.phrases import LEGAL_FORMS, anaphor_sort, noun_sort, whole_mention, words_of
-from soie.records import Fact, Kind, Spans
+from pipelines.linking.phrases import LEGAL_FORMS, noun_sort, whole_mention, words_of
+from soie.records import Fact, Kind
 from soie.wording import phrase
 
 GROUP_WORDS = LEGAL_FORMS | frozenset(
@@ -29,11 +27,16 @@ def is_name_word(word: str) -> bool:
     return word[0].isupper() and not is_calendar_word(word)
 
 
-def name_sort(subject: Subject, lexicon: Lexicon) -> Sort:
-    return _written_sort(subject.name, lexicon)
+def described_sort(clause: Clause) -> Sort | None:
+    """What the sentence itself says that its subject is."""
+    own, text = clause.own_facts, clause.sentence.text
+    if any(fact.kind in (Kind.BORN, Kind.DIED) for fact in own):
+        return Sort.PERSON
+    sorts = (noun_sort(phrase(text, fact.object), clause.lexicon) for fact in own if fact.kind is Kind.DESCRIPTION)
+    return next(filter(None, sorts), None)
 
 
-def _written_sort(name: str, lexicon: Lexicon) -> Sort:
+def name_sort(name: str, lexicon: Lexicon) -> Sort:
     if any(word in GROUP_WORDS for word in words_of(name.lower())[1:]) or name.endswith(("公司", "科技", "实验室")):
         return Sort.GROUP
     if _SHORT_CHINESE_NAME.fullmatch(name):
@@ -42,20 +45,21 @@ def _written_sort(name: str, lexicon: Lexicon) -> Sort:
     return told or (Sort.PERSON if _PERSONAL_NAME.fullmatch(name) else Sort.THING)
 
 
-def rival_sorts(sentence: Sentence, facts: Sequence[Fact], main: Spans, topic: Subject, lexicon: Lexicon) -> Sort:
+def rival_sorts(clause: Clause, topic: Subject) -> Sort:
     """The sorts of the other names and newly introduced things that the sentence puts forward."""
+    sentence, facts, main, lexicon = clause.sentence, clause.facts, clause.subject, clause.lexicon
     rivals = Sort(0)
     descriptions = {fact.object for fact in facts if fact.kind is not Kind.RELATION and fact.subject == main}
     settings = {fact.object for fact in facts if _is_setting(sentence.text, fact, lexicon)}
     phrases = {fact.subject for fact in facts} | {fact.object for fact in facts if fact.kind is Kind.RELATION}
     for spans in phrases - descriptions - settings - {main, ()}:
-        mention = whole_mention(sentence, spans, lexicon)
-        if mention is None:
-            rivals |= _phrase_sort(phrase(sentence.text, spans), lexicon)
+        text = phrase(sentence.text, spans)
+        if whole_mention(sentence, spans, lexicon) is None and text.lower() not in lexicon.anaphors:
+            rivals |= _phrase_sort(text, lexicon)
     aside = [span for spans in descriptions | settings for span in spans]
     for mention in sentence.mentions:
         if mention.subject != topic and not any(start <= mention.start < end for start, end in aside):
-            rivals |= name_sort(mention.subject, lexicon) if mention.subject else Sort.ANY
+            rivals |= name_sort(mention.subject.name, lexicon) if mention.subject else Sort.ANY
     return rivals
 
 
@@ -75,5 +79,5 @@ def _phrase_sort(text: str, lexicon: Lexicon) -> Sort:
     if opener in lexicon.indefinite or opener in lexicon.definite or opener in lexicon.possessives:
         return noun_sort(text, lexicon) or Sort.OTHER
     if is_name_word(words[0]) and is_name_word(words[-1]) and not (lexicon.capitalises_nouns and text.endswith("en")):
-        return anaphor_sort(text, lexicon) or _written_sort(text, lexicon)
+        return name_sort(text, lexicon)
     return Sort(0)

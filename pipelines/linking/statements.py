@@ -11,6 +11,7 @@ from pipelines.facts.claims import claim_id, normalise, past_copula
 from pipelines.facts.records import Link, Statement
 from pipelines.facts.sources import sketch
 from pipelines.facts.values import Value, typed_value
+from pipelines.linking.clauses import main_clause
 from pipelines.linking.coreference import Topic, follow
 from pipelines.linking.lexicon import Lexicon, lexicon_for
 from pipelines.linking.phrases import is_unresolved, whole_mention
@@ -86,11 +87,10 @@ def _with_subjects(
         if topic and page.text[end : sentence.start].strip():
             topic = None
         end = sentence.start + len(sentence.text)
-        anaphor = None
-        if topic or sentence.mentions:
-            anaphor, topic = follow(topic, sentence, extraction.facts, lexicon)
+        clause = main_clause(sentence, extraction.facts, lexicon) if topic or sentence.mentions else None
+        topic = follow(topic, clause) if clause else None
         for fact in sorted(extraction.facts, key=lambda fact: -fact.confidence):
-            if topic and fact.subject == anaphor:
+            if topic and topic.distance and fact.subject == topic.clause.subject:
                 yield sentence, fact, _End(topic.written, topic.subject.id, Link.COREFERENCE), lexicon
             else:
                 yield sentence, fact, _end(sentence, fact.subject, lexicon, is_subject=True), lexicon

@@ -101,7 +101,7 @@ def _statements(snapshot: Snapshot, fact_ids: pa.Array, sentences: Numbering, pa
     evidence = evidence.append_column("place", pc.index_in(evidence["fact_id"], fact_ids))
     order = [("place", "ascending"), ("confidence", "descending"), ("url", "ascending"), ("sentence", "ascending")]
     evidence = evidence.filter(pc.is_valid(evidence["place"])).sort_by(order)
-    found = defaultdict(list)
+    found: dict[int, list[Any]] = defaultdict(list)
     for place, url, sentence, link, *parts in tuples(evidence, ["place", *columns]):
         if len(found[place]) < MAX_STATEMENTS:
             marks = [(span["start"], span["end"], part) for part, spans in enumerate(parts) for span in spans]

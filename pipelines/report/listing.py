@@ -17,6 +17,7 @@ BY_SUPPORT = [
     ("confidence", "descending"),
     ("fact_id", "ascending"),
 ]
+_SHOWN = ["subject", "kind", "predicate", "object", "status", "unresolved"]
 Row = dict[str, Any]
 
 
@@ -109,5 +110,5 @@ def _with_evidence(snapshot: Snapshot, fact_ids: list[str]) -> dict[str, Row]:
     evidence = evidence.sort_by([("confidence", "descending"), ("url", "ascending"), ("sentence", "ascending")])
     firsts = pc.index_in(pc.unique(evidence["fact_id"]), evidence["fact_id"].combine_chunks())
     surest = {row["fact_id"]: row for row in evidence.take(firsts).to_pylist()}
-    facts = snapshot.read(Table.FACTS, filter=wanted).drop_columns(["first_seen", "last_seen"])
+    facts = snapshot.read(Table.FACTS, [*_SHOWN, *(column for column, _ in BY_SUPPORT)], wanted)
     return {row["fact_id"]: row | {"evidence": surest.get(row["fact_id"])} for row in facts.to_pylist()}

@@ -31,6 +31,17 @@ def test_a_pronoun_takes_the_id_and_the_name_and_keeps_its_own_spans():
     [
         ((MAKER, COMPANY), ["Q1"]),
         ((RESIGNED, MOVED), ["Q3"]),
+        (
+            (
+                (
+                    "“Orders have doubled in a year,” said Varnik.",
+                    "Orders | have doubled in | a year",
+                    "Varnik | said | Orders",
+                ),
+                MOVED,
+            ),
+            ["Q3"],
+        ),
         ((("Norvale was founded in Tartu.", "Norvale | was founded in | Tartu"), STAFF), ["Q1"]),
         ((MAKER, ("It makes sensors.", "It | makes | sensors"), COMPANY), ["Q1", "Q1"]),
         ((("Norvale hired Ilse Varnik.", "Norvale | hired | Ilse Varnik"), COMPANY), ["Q1"]),
@@ -62,6 +73,11 @@ def test_linked(sentences, expected):
         (("Kestrel bought Norvale.", "Kestrel | bought | Norvale"), STAFF),
         (("Norvale's rival grew in May.", "Norvale's rival | grew in | May"), STAFF),
         (("Ilse Varnik met Mara Holt.", "Ilse Varnik | met | Mara Holt"), MOVED),
+        (
+            ("Norvale grew by half.", "Norvale | grew by | half"),
+            ("It was a surprise.", "It | =description | a surprise"),
+        ),
+        (("While Norvale makes drones, Kestrel sells kites.", "Norvale | makes | drones"), STAFF),
         (MAKER, MOVED),
         (RESIGNED, STAFF),
         (RESIGNED, COMPANY),
@@ -97,6 +113,13 @@ def test_left_unlinked(sentences):
 )
 def test_other_languages(language, first, second):
     assert links(first, second, language=language) == ["Q1"]
+
+
+def test_an_unsaid_subject_after_speech_or_after_another_subject_is_left_alone():
+    said = ("诺维尔公司表示，行业要转型。", "诺维尔公司 | 表示 | 行业要转型")
+    based = ("诺维尔公司位于塔尔图。", "诺维尔公司 | 位于 | 塔尔图")
+    assert not links(said, ("推进创新。", "_ | 推进 | 创新"), language="zh")
+    assert not links(based, ("市政府开会，决定修路。", "_ | 决定 | 修路"), language="zh")
 
 
 @pytest.mark.parametrize("language", ["fr", "de", "pt", "zh", None])
