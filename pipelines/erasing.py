@@ -76,7 +76,9 @@ def _url(snapshot: Snapshot, value: str) -> str:
 
 
 def _is_stored(snapshot: Snapshot, url: str) -> bool:
-    return len(snapshot.read(Table.DOCUMENTS, ["url"], pc.field("url") == url)) > 0
+    return (
+        len(snapshot.read(Table.DOCUMENTS, ["url"], (pc.field("url") == url) | (pc.field("archive_path") == url))) > 0
+    )
 
 
 def _host(value: str) -> str:

@@ -10,13 +10,15 @@ from crawl.subjects import Subject
 from crawl.urls import host_of
 from pipelines.store.commit import Forgotten, ForgottenSubject
 
+ADDRESSES = ("url", "final_url", "archive_path")
+"""A page is forgotten by any of these."""
 
-def covers_url(forgotten: Forgotten, url: str | None) -> bool:
-    if url is None or not (forgotten.urls or forgotten.hosts):
+
+def covers_url(forgotten: Forgotten, *addresses: str | None) -> bool:
+    if not (forgotten.urls or forgotten.hosts):
         return False
     urls, hosts = _places(forgotten)
-    labels = _host(url).split(".")
-    return url in urls or any(".".join(labels[start:]) in hosts for start in range(len(labels)))
+    return any(url in urls or not hosts.isdisjoint(_domains(url)) for url in addresses if url)
 
 
 def covers_subject(forgotten: Forgotten, subject_id: str | None, name: str) -> bool:
@@ -38,11 +40,12 @@ def with_listed(forgotten: Forgotten, subjects: Iterable[Subject]) -> Forgotten:
     return replace(forgotten, subjects=tuple(dict.fromkeys((*forgotten.subjects, *found))))
 
 
-def _host(url: str) -> str:
+def _domains(url: str) -> list[str]:
     try:
-        return host_of(url)
+        labels = host_of(url).split(".")
     except ValueError:
-        return ""
+        return []
+    return [".".join(labels[start:]) for start in range(len(labels))]
 
 
 @lru_cache(maxsize=4)

@@ -7,7 +7,7 @@ import apache_beam as beam
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipelines.forgetting import covers_subject, covers_url
+from pipelines.forgetting import ADDRESSES, covers_subject, covers_url
 from pipelines.revisions import Capture
 from pipelines.stages.records import CAPTURES, Document, Shard, Tagged
 from pipelines.stages.regrouping import unpack
@@ -53,7 +53,7 @@ def _carry_stored(
         return pa.concat_tables(parquet.read(f"{previous.folder(table)}/{file.name}", columns) for file in pack)
 
     forgotten = draft.commit.forgotten if draft.commit.command == "forget" else Forgotten()
-    index = read(Table.DOCUMENTS, ["url", "final_url", "failed_sentences"])
+    index = read(Table.DOCUMENTS, [*ADDRESSES, "failed_sentences"])
     dropped = [url for edit in edits for url in edit.dropped] + _forgotten_urls(index, forgotten)
     again = _to_extract_again(index, previous, draft)
     same_evidence = len(pack) == 1 and not (dropped or again or forgotten.subjects)
@@ -95,8 +95,8 @@ def _patched(documents: pa.Table, edits: Sequence[Edit]) -> pa.Table:
 
 
 def _forgotten_urls(index: pa.Table, forgotten: Forgotten) -> list[str]:
-    pairs = parquet.tuples(index, ["url", "final_url"]) if forgotten.urls or forgotten.hosts else ()
-    return [url for url, final_url in pairs if covers_url(forgotten, url) or covers_url(forgotten, final_url)]
+    rows = parquet.tuples(index, ADDRESSES) if forgotten.urls or forgotten.hosts else ()
+    return [addresses[0] for addresses in rows if covers_url(forgotten, *addresses)]
 
 
 def _without_subjects(evidence: pa.Table, forgotten: Forgotten) -> pa.Table:

@@ -11,7 +11,7 @@ from crawl.records import Miss, Page, Target
 from crawl.settings import CrawlSettings
 from crawl.urls import is_remote, shard_of
 from pipelines import progress
-from pipelines.forgetting import covers_url
+from pipelines.forgetting import ADDRESSES, covers_url
 from pipelines.parsing import Parser
 from pipelines.stages import attempts
 from pipelines.stages.recalling import Recall
@@ -100,7 +100,7 @@ class _Batch(beam.PTransform):
 
         return (
             targets
-            | beam.Filter(lambda target: not any(covers_url(forgotten, url) for url in (target.url, target.location)))
+            | beam.Filter(lambda target: not covers_url(forgotten, target.url, target.location))
             | beam.Map(lambda target: (shard_of(target, shards or 1), target))
             | beam.GroupByKey()
             | beam.MapTuple(task)
@@ -123,12 +123,10 @@ class _Visit(beam.DoFn):
                 yield beam.TaggedOutput("targets", item)
                 continue
             progress.advance("pages read")
-            if covers_url(self.forgotten, item.url):
+            if covers_url(self.forgotten, *(getattr(item, name, None) for name in ADDRESSES)):
                 continue
             if isinstance(item, Miss):
                 yield attempts.missed(item)
-            elif covers_url(self.forgotten, item.final_url):
-                continue
             elif _is_known(item, known):
                 yield Document(attempts.seen(item))
             else:
