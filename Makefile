@@ -4,7 +4,7 @@ INPUT ?= examples/pages
 OUTPUT ?= output
 DATA ?= $(firstword $(wildcard data ../shared/data) data)
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --editable '.[torch,dev]'
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.[torch,dev]'
 
 .PHONY: install run-local test lint bench
 

@@ -55,7 +55,7 @@ def export(network: Network, sample: Batch[Tensor], path: Path) -> None:
             dynamo=False,
             opset_version=20,
             do_constant_folding=False,
-            input_names=Batch._fields,
+            input_names=list(Batch._fields),
             dynamic_axes=axes,
         )
     model = onnx.load_from_string(traced.getvalue())
@@ -68,6 +68,6 @@ def export(network: Network, sample: Batch[Tensor], path: Path) -> None:
 def _halve(graph: onnx.GraphProto) -> None:
     for tensor in graph.initializer:
         array, name = numpy_helper.to_array(tensor), tensor.name
-        if array.dtype == np.float32 and array.ndim == 2 and array.size > HALVE_ABOVE:
+        if array.dtype == np.float32 and array.ndim > 1 and array.size > HALVE_ABOVE:
             tensor.CopyFrom(numpy_helper.from_array(array.astype(np.float16), f"{name}.half"))
             graph.node.insert(0, onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT))

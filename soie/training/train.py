@@ -14,7 +14,7 @@ from soie.extractor import Extractor, Runtime
 from soie.loading import usable_cores
 from soie.onnx_runtime import OnnxRuntime
 from soie.scoring.evaluation import open_outcomes, subject_outcomes
-from soie.scoring.exact import Outcome
+from soie.scoring.exact import Outcome, best_score
 from soie.torch_runtime import Network, TorchRuntime, best_device
 from soie.training.calibration import fit_calibration
 from soie.training.export import export

@@ -4,7 +4,7 @@ import msgspec
 
 
 class UseConfig(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="architecture", tag="use"):
-    table_width: int = 192
+    table_width: int = 160
     attention_width: int = 24
     dropout: float = 0.1
     subject_query: bool = True
