@@ -24,21 +24,20 @@ from pipelines.store.exclusive import check_output
 from pipelines.store.publishing import OWN_NAMES, Draft, LostRace
 from pipelines.subject_list import SubjectList
 from soie import checkpoint
-from soie.loading import usable_cores
 from soie.records import SoieError
 
 REMOTE_FETCH_SHARDS = 64
 
 
-def run(config: Config, flags: Sequence[str] = ()) -> Snapshot:
-    """What `soie run` does. `flags` are Beam's options."""
+def run(config: Config, flags: Sequence[str] = (), parse_processes: int = 1) -> Snapshot:
+    """What `soie run` does. `flags` are Beam's options. Parsing processes, if several, import the main script."""
     options = runners.beam_options(config.runner, config.beam, flags)
     FileSystems.set_options(options)
-    job = plan(config, runners.is_local(options))
+    job = plan(config, runners.is_local(options), parse_processes)
     return publish(job.draft, options, lambda pipeline: build_run(pipeline, _with_copied_subjects(job, config)))
 
 
-def plan(config: Config, local: bool) -> Job:
+def plan(config: Config, local: bool, parse_processes: int = 1) -> Job:
     """Check everything, and write nothing."""
     root = files.absolute(config.output)
     if not local and files.is_local(root):
@@ -65,7 +64,7 @@ def plan(config: Config, local: bool) -> Job:
         previous.commit.forgotten if previous else Forgotten(), subjects.index() if subjects else ()
     )
     shards = config.fetch_shards or (1 if local else REMOTE_FETCH_SHARDS)
-    reading = Reading(config.crawl, shards, usable_cores() if local else 1, None, previous, forgotten, tuple(skipped))
+    reading = Reading(config.crawl, shards, parse_processes if local else 1, None, previous, forgotten, tuple(skipped))
     draft = Draft.after(previous, root, recipe=_recipe(config, manifests, subjects), forgotten=forgotten)
     return Job(draft, config.input, reading, subjects, config.min_confidence, config.keep_snapshots)
 

@@ -1,4 +1,4 @@
-"""Finding the main text of many pages on every core. The pool's processes import this module and `crawl` alone."""
+"""Finding the main text of many pages on every core. The pool's processes import neither Beam nor Arrow."""
 
 import multiprocessing
 import os
@@ -10,6 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 
 from crawl.article import Article, read_article
 from crawl.records import Page, Reason
+from soie.records import SoieError
 
 CHUNK_PAGES = 64
 CHUNK_BYTES = 256 << 10
@@ -75,6 +76,8 @@ class Parser:
         """A process died. Only the page that kills another, with nothing else under way, takes the blame."""
         for _, future in self._queue:
             future.exception()
+        if self._submit([]).exception():
+            raise SoieError("the processes that parse pages cannot start")
         try:
             return self._submit([page]).result()[0]
         except BrokenProcessPool:

@@ -39,11 +39,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> None:
     from pipelines.config import load_config
     from pipelines.launch import run
+    from soie.loading import usable_cores
 
     config = load_config(args.config, vars(args))
     _record(config.summary, status="running")
     try:
-        snapshot = run(config, args.unknown)
+        snapshot = run(config, args.unknown, usable_cores())
     except BaseException as error:
         _record(config.summary, status="failed", error=one_line(error) or type(error).__name__)
         raise

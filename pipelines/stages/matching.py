@@ -2,9 +2,12 @@
 
 import glob
 import os
+import stat
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from crawl.urls import redact
 from pipelines.store import files
 from soie.records import SoieError
 
@@ -19,7 +22,8 @@ def match(pattern: str, skipped: Sequence[str] = ()) -> Iterator[tuple[str, int]
 def check_input(pattern: str, skipped: Sequence[str]) -> None:
     if next(match(pattern, skipped), None) is None:
         there = files.is_local(pattern) and Path(pattern).exists()
-        raise SoieError(f"the input {pattern} {'has no file to read' if there else 'does not exist'}")
+        problem = "is or holds no regular file to read" if there else "does not exist"
+        raise SoieError(f"the input {redact(pattern)} {problem}")
 
 
 def url_of(path: str) -> str:
@@ -31,8 +35,10 @@ def _local(pattern: str, skipped: Sequence[str]) -> Iterator[tuple[str, int]]:
     found = [pattern] if Path(pattern).exists() else sorted(glob.glob(pattern, recursive=True))  # noqa: PTH207
     paths = (file for path in found for file in (_walk(path, skipped) if Path(path).is_dir() else [path]))
     for path in dict.fromkeys(paths) if "**" in pattern else paths:
-        if Path(path).is_file():
-            yield path, Path(path).stat().st_size
+        with suppress(FileNotFoundError):  # A broken link.
+            status = os.stat(path)  # noqa: PTH116
+            if stat.S_ISREG(status.st_mode):
+                yield path, status.st_size
 
 
 def _walk(top: str, skipped: Sequence[str]) -> Iterator[str]:

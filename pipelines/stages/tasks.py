@@ -1,5 +1,7 @@
 """Units of input, small enough to shuffle. Each names the URLs that it may give, and then gives their pages."""
 
+import io
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -17,6 +19,7 @@ from pipelines.store import Forgotten, files
 from pipelines.subject_list import SubjectList
 
 TASK_FILES = 2_000
+PAGE_NAME = re.compile(r"\.(x?html?|txt)(\.gz)?$", re.IGNORECASE)
 
 Item = Page | Miss | Target
 
@@ -32,7 +35,7 @@ class Known(NamedTuple):
 
 @dataclass(frozen=True)
 class Files:
-    """Whole files, or one byte range of one archive. A file with no date of its own is captured at `now`."""
+    """Small files, or a byte range of a large one. A file with no date of its own is captured at `now`."""
 
     paths: tuple[str, ...]
     now: datetime
@@ -43,12 +46,15 @@ class Files:
         return repr((self.paths[0], self.byte_range))
 
     def urls(self, settings: CrawlSettings) -> list[str]:
-        return [item.url for item in self.items(settings, {}) if isinstance(item, Page)]
+        """A file named as a page is not opened. Should it hold others, they are merely parsed again."""
+        others = replace(self, paths=tuple(path for path in self.paths if not PAGE_NAME.search(path)))
+        held = [item.url for item in others.items(settings, {}) if isinstance(item, Page)]
+        return held + [url_of(path) for path in self.paths if PAGE_NAME.search(path)]
 
     def items(self, settings: CrawlSettings, known: Mapping[str, Known]) -> Iterator[Item]:
         for path in self.paths:
             try:
-                file = files.open_file(path)
+                file = files.open_file(path) if self.byte_range else io.BytesIO(files.read(path))
             except (FileNotFoundError, PermissionError) as error:
                 yield Miss(url_of(path), Reason.PARSE_ERROR, f"cannot open the file: {error.strerror}")
                 continue
