@@ -20,8 +20,8 @@ _YEAR = regex.compile(r"(?<!\d)(?:1\d|20|21)\d\d(?!\d)")
 _TIME_WORDS = regex.compile(r"(?i)\b(?:in|on|since|until|from|by|born|died|en|em|de|desde|hasta|até|im|seit|bis)\b")
 _ALL_DIGITS_DATE = regex.compile(r"(\d\d?)[./-](\d\d?)[./-]\d{4}")
 _DATE_OPENER = regex.compile(r"(?i)^(?:el|o|dem|den|Jahre?) ")
-_NO_UNIT = regex.compile(r"^(?:BCE?|AD|CE)$|[多余餘十百千月日号]|世[纪紀]|年代")
-_UNIT = r"\p{Ll}[\p{L}²³/]*|\p{Lu}\p{L}*|%|\p{Sc}|°[CF]|\p{Han}{1,4}"
+_NO_UNIT = regex.compile(r"^(?:BCE?|AD|CE)$|[多余餘十百千月日号]|世[纪紀]|年.|左右|以[上下]|^[A-Z]$")
+_UNIT = r"\p{Latin}[\p{Latin}²³/]*|%|\p{Sc}|°[CF]|\p{Han}{1,4}"
 _SHORT_SCALES = {"bn": 10**9, "mio.": 10**6, "mrd.": 10**9}
 
 

@@ -13,7 +13,7 @@ from pipelines.linking.clauses import Clause
 from pipelines.linking.lexicon import Sort
 from pipelines.linking.phrases import anaphor_sort, whole_mention, words_of
 from pipelines.linking.selection import MAX_DISTANCE
-from pipelines.linking.sorts import described_sort, is_name_word, name_sort, rival_sorts
+from pipelines.linking.sorts import described_sort, is_name_word, mention_sort, rival_sorts
 from soie.records import Kind
 
 _QUOTATION = regex.compile(r"[\"“„«「『]")
@@ -38,7 +38,7 @@ def follow(topic: Topic | None, clause: Clause) -> Topic | None:
     """What a sentence is about. At a distance above 0, its main subject continues the topic before it."""
     mention = whole_mention(clause.sentence, clause.subject, clause.lexicon)
     if mention and mention.subject:
-        sort = described_sort(clause) or name_sort(mention.subject.name, clause.lexicon)
+        sort = described_sort(clause) or mention_sort(clause, mention.start, mention.subject)
         if topic and topic.subject == mention.subject and topic.distance:
             sort = topic.sort
         return Topic(mention.subject, clause.sentence.text[mention.start : mention.end], sort, clause)
@@ -62,6 +62,8 @@ def _fit(topic: Topic, clause: Clause) -> Sort | None:
             return None
     # An unsaid subject carries on the last one, so only a rival of the same sort is a doubt.
     contested = wanted if clause.subject else fitting & ~Sort.OTHER
+    if all(fact.kind is not Kind.RELATION for fact in before.own_facts):  # A definition puts nothing else forward.
+        contested &= ~Sort.OTHER
     return None if contested & rival_sorts(before, topic.subject) else fitting
 
 
@@ -75,7 +77,8 @@ def _is_free(topic: Topic, clause: Clause) -> bool:
     lead_in = sentence.text[: clause.start]
     if _QUOTATION.search(lead_in) or sentence.text.endswith(("?", "？")):
         return False
-    if lexicon.empty_subject.match(sentence.text, pos=clause.start):
+    is_formal_you = clause.subject_text == "Sie" and clause.start > 0
+    if is_formal_you or lexicon.empty_subject.match(sentence.text, pos=clause.start):
         return False
     # "It sued Norvale" is not about Norvale, and in "After Brimlow Labs left, it shrank" there is a nearer name.
     if any(mention.start < clause.start or mention.subject == topic.subject for mention in sentence.mentions):

@@ -20,6 +20,9 @@ _PERSONAL_NAME = regex.compile(
     r"\p{Lu}[\p{L}'’-]*\p{Ll}(?: (?:\p{Lu}\.|de|da|do|dos|del|van|von|bin|al))*(?: \p{Lu}[\p{L}'’-]*\p{Ll}){1,2}"
     r"|\p{Han}+[·•・]\p{Han}[\p{Han}·•・]*"
 )
+_TITLE = regex.compile(r"\b(?:Mrs?|Ms|Dr|Prof|Sir|President|Senator|Herr|Frau|Sra?)\.? $")
+_DOER = regex.compile(r"(?:\w{3}(?:[eo]r|ist|ant|ent|ee|ian)|man|son|wife|husband|friend|child|boy|girl|aide)$")
+"""Endings of nouns that may be people: a manager, her daughter."""
 _SHORT_CHINESE_NAME = regex.compile(r"\p{Han}{2,3}")
 
 
@@ -34,6 +37,15 @@ def described_sort(clause: Clause) -> Sort | None:
         return Sort.PERSON
     sorts = (noun_sort(phrase(text, fact.object), clause.lexicon) for fact in own if fact.kind is Kind.DESCRIPTION)
     return next(filter(None, sorts), None)
+
+
+def mention_sort(clause: Clause, start: int, subject: Subject) -> Sort:
+    """A title before a name shows a person, and in English "the" shows a thing."""
+    before = clause.sentence.text[:start]
+    if _TITLE.search(before):
+        return Sort.PERSON
+    sort = name_sort(subject.name, clause.lexicon)
+    return Sort.THING if sort == Sort.PERSON and before.lower().split()[-1:] == ["the"] else sort
 
 
 def name_sort(name: str, lexicon: Lexicon) -> Sort:
@@ -77,7 +89,7 @@ def _phrase_sort(text: str, lexicon: Lexicon) -> Sort:
         return noun_sort(text, lexicon) or (Sort.OTHER if introduced else Sort(0))
     opener = words[0].lower()
     if opener in lexicon.indefinite or opener in lexicon.definite or opener in lexicon.possessives:
-        return noun_sort(text, lexicon) or Sort.OTHER
+        return noun_sort(text, lexicon) or (Sort.OTHER | Sort.PERSON if _DOER.search(text) else Sort.OTHER)
     if is_name_word(words[0]) and is_name_word(words[-1]) and not (lexicon.capitalises_nouns and text.endswith("en")):
         return name_sort(text, lexicon)
     return Sort(0)

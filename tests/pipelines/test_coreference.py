@@ -2,6 +2,7 @@ import pytest
 
 from crawl.mentions import SubjectIndex
 from crawl.sentences import split_sentences
+from crawl.subjects import Subject
 from pipelines.linking.selection import MAX_DISTANCE, select_sentences
 from tests.pipelines.labelled import SUBJECTS, statements
 
@@ -78,6 +79,7 @@ def test_linked(sentences, expected):
             ("It was a surprise.", "It | =description | a surprise"),
         ),
         (("While Norvale makes drones, Kestrel sells kites.", "Norvale | makes | drones"), STAFF),
+        (("Ilse Varnik hired a manager.", "Ilse Varnik | hired | a manager"), MOVED),
         (MAKER, MOVED),
         (RESIGNED, STAFF),
         (RESIGNED, COMPANY),
@@ -113,6 +115,22 @@ def test_left_unlinked(sentences):
 )
 def test_other_languages(language, first, second):
     assert links(first, second, language=language) == ["Q1"]
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "second"),
+    [("Holt", "Ms. Holt", MOVED), ("Coral Beauty", "The Coral Beauty", STAFF), ("Mara Holt", "Mara Holt", MOVED)],
+)
+def test_a_title_or_an_article_tells_a_person_from_a_thing(name, first, second):
+    text, label = f"{first} arrived in May. ", f"{name} | arrived in | May"
+    other = STAFF if second is MOVED else MOVED
+    assert len(statements(text + second[0], label, second[1], subjects=[Subject("x", name)])) == 2
+    assert len(statements(text + other[0], label, other[1], subjects=[Subject("x", name)])) == 1
+
+
+def test_the_german_formal_you_is_no_anaphor():
+    first = ("Norvale baut Drohnen.", "Norvale | baut | Drohnen")
+    assert not links(first, ("Hier kaufen Sie Motoren.", "Sie | kaufen | Motoren"), language="de")
 
 
 def test_an_unsaid_subject_after_speech_or_after_another_subject_is_left_alone():

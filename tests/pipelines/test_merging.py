@@ -165,7 +165,7 @@ def test_a_hot_fact_keeps_a_small_tally():
                 "1990s",
             )
         ),
-        *(("zh", "有", text, Value()) for text in ("90多人", "5月", "3千人", "20世纪")),
+        *(("zh", "有", text, Value()) for text in ("90多人", "5月", "3千人", "20世纪", "2003年初", "5G基带", "5G")),
     ],
 )
 def test_typed_values(language, predicate, text, value):
