@@ -28,15 +28,14 @@ class Job:
 
 
 def build_run(pipeline: beam.Pipeline, job: Job) -> None:
-    draft = job.draft
+    draft, recipe = job.draft, job.draft.commit.recipe
+    extract = ExtractFacts(
+        job.subjects, recipe.model, job.min_confidence, draft.commit.forgotten, recipe.model_fingerprint
+    )
     staged = pipeline | "Read" >> ReadDocuments(job.inputs, job.reading, then=partial(Stage, draft))
     edits, counts = staged | "Settle" >> Settle(draft.previous)
     documents, carried = edits | "Carry" >> Carry(draft)
-    extracted = (
-        documents
-        | "Extract" >> ExtractFacts(job.subjects, draft.commit.recipe.model, job.min_confidence, draft.commit.forgotten)
-        | "Write" >> WriteShards(draft)
-    )
+    extracted = documents | "Extract" >> extract | "Write" >> WriteShards(draft)
     shards = (carried, extracted) | "Shards" >> beam.Flatten()
     _ = (counts, *_tables(shards, draft, job.subjects)) | "Publish" >> Publish(draft, job.keep)
 

@@ -95,7 +95,7 @@ def _recipe(config: Config, manifests: list[checkpoint.Manifest], subjects: Subj
     return Recipe(
         model=config.model if shipped else files.absolute(config.model),
         min_confidence=thresholds[0],
-        model_fingerprint="+".join(manifest.fingerprint for manifest in manifests),
+        model_fingerprint=models.fingerprint(manifests),
         subjects_fingerprint=subjects.index().fingerprint if subjects else None,
         settings_fingerprint=f"rules={linking.VERSION} thresholds={thresholds}",
     )

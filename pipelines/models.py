@@ -32,9 +32,13 @@ class Models:
     companion: Extractor | None
 
     @classmethod
-    def load(cls, model: str, min_confidence: float | None) -> Self:
+    def load(cls, model: str, min_confidence: float | None, expected: str) -> Self:
+        """`expected` is the fingerprint that the snapshot will bear."""
         main = soie.load(model, min_confidence)
-        return cls(main, soie.load(OPEN_MODEL, min_confidence) if main.needs_subject else None)
+        companion = soie.load(OPEN_MODEL, min_confidence) if main.needs_subject else None
+        if fingerprint([main, companion] if companion else [main]) != expected:
+            raise SoieError(f"a worker's weights for {model} are not those with which the run was launched")
+        return cls(main, companion)
 
     def answer(self, sentences: Sequence[Sentence]) -> list[Answer]:
         everything = (self.companion or self.main).answer([Query(sentence.text) for sentence in sentences])
@@ -49,6 +53,10 @@ def _joined(query: Query, own: Extraction, everything: Extraction) -> Answer:
     rest = tuple(fact for fact in everything.facts if fact not in covered)
     extraction = replace(own, facts=own.facts + rest, failure=own.failure or everything.failure)
     return Answer(extraction, frozenset(fact.subject for fact in rest))
+
+
+def fingerprint(models: Sequence[Extractor | checkpoint.Manifest]) -> str:
+    return "+".join(model.fingerprint for model in models)
 
 
 def verify(model: str, listed: bool) -> list[checkpoint.Manifest]:

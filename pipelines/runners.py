@@ -73,7 +73,9 @@ def _original(error: BaseException) -> BaseException:
     """Beam raises a copy of a stage's error, with the stage's name added to the message."""
     cause: BaseException | None = error
     while cause:
-        if isinstance(cause, SoieError | CrawlError | OSError) and "[while running" not in str(cause):
+        if isinstance(cause, SoieError | CrawlError | OSError | KeyboardInterrupt) and "[while running" not in str(
+            cause
+        ):
             return cause
         cause = cause.__cause__ or cause.__context__
     return error

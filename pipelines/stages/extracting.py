@@ -8,11 +8,11 @@ import apache_beam as beam
 
 from crawl.mentions import Mention
 from crawl.sentences import split_sentences
+from pipelines import models
 from pipelines.facts.records import Statement
 from pipelines.forgetting import covers_subject
 from pipelines.linking.selection import select_sentences
 from pipelines.linking.statements import PageText, link_page
-from pipelines.models import OPEN_MODEL, verify
 from pipelines.stages.inference import Handler, Selected
 from pipelines.stages.records import Counts, Document
 from pipelines.stages.run_inference import RunInference
@@ -42,11 +42,12 @@ class ExtractFacts(beam.PTransform):
         model: str = "detie",
         min_confidence: float | None = None,
         forgotten: Forgotten | None = None,
+        fingerprint: str | None = None,
     ) -> None:
         super().__init__()
         self.subjects = SubjectList.at(subjects) if isinstance(subjects, str) else subjects
-        verify(model, listed=subjects is not None)
-        self.handler = Handler(model, min_confidence)
+        fingerprint = fingerprint or models.fingerprint(models.verify(model, listed=subjects is not None))
+        self.handler = Handler(model, min_confidence, fingerprint)
         self.forgotten = forgotten or Forgotten()
 
     def expand(self, documents: beam.PCollection) -> beam.PCollection:
@@ -75,7 +76,7 @@ def link(page: Selected, listed: bool, forgotten: Forgotten) -> Extracted:
     linked = link_page(source, page.sentences, extractions, listed=listed, model=page.model)
     supplied = {sentence.start: answer.supplied for sentence, answer in zip(page.sentences, page.answers, strict=True)}
     statements = [
-        replace(s, model=OPEN_MODEL) if s.subject_spans in supplied[s.sentence_start] else s
+        replace(s, model=models.OPEN_MODEL) if s.subject_spans in supplied[s.sentence_start] else s
         for s in linked.statements
         if not (covers_subject(forgotten, s.subject_id, s.subject) or covers_subject(forgotten, s.object_id, s.object))
     ]

@@ -30,12 +30,12 @@ class Selected:
 
 
 class Handler(ModelHandler[Selected, Selected, Models]):
-    def __init__(self, model: str, min_confidence: float | None) -> None:
+    def __init__(self, model: str, min_confidence: float | None, fingerprint: str) -> None:
         super().__init__()
-        self.model, self.min_confidence = model, min_confidence
+        self.model, self.min_confidence, self.fingerprint = model, min_confidence, fingerprint
 
     def load_model(self) -> Models:
-        return Models.load(self.model, self.min_confidence)
+        return Models.load(self.model, self.min_confidence, self.fingerprint)
 
     def batch_elements_kwargs(self) -> dict[str, Any]:
         return {"min_batch_size": BATCH_SENTENCES, "max_batch_size": BATCH_SENTENCES, "element_size_fn": _weight}

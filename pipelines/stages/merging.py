@@ -35,9 +35,8 @@ class MergeEvidence(beam.PTransform):
         stored = stored_rows("facts", previous, Table.FACTS)
         if previous and "forget" in (draft.commit.command, previous.commit.command):
             stored += stored_rows("changes", previous, Table.CHANGES)
-        evidence = shards | beam.Map(
-            lambda shard: Rows("evidence", shard.evidence.rows, partial(_support, *_paths(draft, shard), shard.fresh))
-        )
+        support = partial(_support, draft.folder(Table.DOCUMENTS), draft.folder(Table.EVIDENCE))
+        evidence = shards | beam.Map(lambda shard: Rows("evidence", shard.evidence.rows, partial(support, shard)))
         buckets = (evidence, shards.pipeline | beam.Create(stored)) | Regroup("fact_id")
         return buckets | beam.FlatMap(write_facts, draft)
 
@@ -75,12 +74,8 @@ def merge(evidence: pa.Table, before: pa.Table) -> pa.Table:
     return facts.append_column("first_seen", first_seen).append_column("last_seen", found["captured_at_max"])
 
 
-def _paths(draft: Draft, shard: Shard) -> list[str]:
-    return [f"{draft.folder(table)}/{shard.documents.name}" for table in (Table.DOCUMENTS, Table.EVIDENCE)]
-
-
-def _support(documents_path: str, evidence_path: str, fresh: bool) -> pa.Table:
-    documents = parquet.read(documents_path, ["url", "captured_at"])
-    evidence = parquet.read(evidence_path, Support._fields)
+def _support(documents_folder: str, evidence_folder: str, shard: Shard) -> pa.Table:
+    documents = parquet.read(f"{documents_folder}/{shard.documents.name}", ["url", "captured_at"])
+    evidence = parquet.read(f"{evidence_folder}/{shard.evidence.name}", Support._fields)
     times = documents["captured_at"].take(pc.index_in(evidence["url"], documents["url"]))
-    return evidence.append_column("captured_at", times).append_column("fresh", pa.repeat(fresh, len(evidence)))
+    return evidence.append_column("captured_at", times).append_column("fresh", pa.repeat(shard.fresh, len(evidence)))

@@ -58,7 +58,7 @@ class ReadDocuments(beam.PTransform):
             | "Patterns" >> beam.Create(list(dict.fromkeys(patterns)), reshuffle=False)
             | "Match" >> beam.FlatMap(file_tasks, reading.skipped, datetime.now(UTC), TASK_BYTES)
             | "SpreadFiles" >> beam.Reshuffle()
-            | "Split" >> beam.FlatMap(lambda sized, limit: split_task(*sized, limit), TASK_BYTES)
+            | "Split" >> beam.FlatMap(split_task, TASK_BYTES)
             | "SpreadRanges" >> beam.Reshuffle()
         )
         read, listed = self._visit("Files", tasks)

@@ -122,7 +122,8 @@ def file_tasks(pattern: str, skipped: Sequence[str], now: datetime, task_bytes: 
         yield Files(tuple(paths), now), total
 
 
-def split_task(task: Files, size: int, task_bytes: int) -> list[Files]:
+def split_task(sized: tuple[Files, int], task_bytes: int) -> list[Files]:
+    task, size = sized
     if size <= task_bytes:
         return [task]
     with files.open_file(task.paths[0]) as file:

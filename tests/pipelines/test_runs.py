@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import soie
+from pipelines.models import Models
 from pipelines.stages import batching, inference, regrouping
 from pipelines.store import SCHEMAS, Table, find_snapshot
 from soie import checkpoint
@@ -159,3 +161,16 @@ def test_the_budget_of_padded_tokens_holds(project, monkeypatch):
     assert sum(size for size, _, _ in batches) >= 1003
     assert all(size == 1 or size * longest <= budget for size, longest, budget in batches)
     assert summary.dropped["sentences"] == {"sentence_too_long": 1}
+
+
+def test_an_interrupt_is_one_line_and_publishes_nothing(project, monkeypatch, capsys):
+    project.write("pages/a.txt", "Norvale makes drones.")
+    monkeypatch.setattr(soie, "load", lambda *_: signal.raise_signal(signal.SIGINT))
+    assert project.status() == 130
+    assert capsys.readouterr().err.splitlines()[-1] == "soie run: interrupted"
+    assert find_snapshot(project.output) is None
+
+
+def test_a_worker_with_other_weights_is_refused():
+    with pytest.raises(soie.SoieError, match="not those with which the run was launched"):
+        Models.load("detie", None, "0123456789abcdef")
