@@ -37,7 +37,7 @@ class MergeEvidence(beam.PTransform):
             stored += stored_rows("changes", previous, Table.CHANGES)
         support = partial(_support, draft.folder(Table.DOCUMENTS), draft.folder(Table.EVIDENCE))
         evidence = shards | beam.Map(lambda shard: Rows("evidence", shard.evidence.rows, partial(support, shard)))
-        buckets = (evidence, shards.pipeline | beam.Create(stored)) | Regroup("fact_id")
+        buckets = (evidence, shards.pipeline | beam.Create(stored)) | Regroup("fact_id", spill=draft.staging)
         return buckets | beam.FlatMap(write_facts, draft)
 
 
