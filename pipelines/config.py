@@ -49,8 +49,9 @@ def load_config(path: str | None, options: Mapping[str, Any]) -> Config:
     if "output" not in values:
         raise SoieError("give --output, the folder for the tables")
     crawl = {key: values.pop(key) for key in CRAWL_KEYS if key in values}
+    crawl["allow_hosts"] = values.get("allow_host", ())
     try:
-        return msgspec.convert(values | {"crawl": crawl | {"allow_hosts": values.get("allow_host", ())}}, Config)
+        return msgspec.convert(values | {"crawl": crawl}, Config, strict=False)
     except msgspec.ValidationError as error:
         problem, _, key = str(error).partition(" - at `$.")
         raise SoieError(f"bad value for {key.removeprefix('crawl.').rstrip('`')}: {problem}") from error

@@ -36,5 +36,5 @@ def main(args: Namespace) -> None:
         return
     after = forget(before, args.url, args.host, args.subject)
     pages, evidence, facts = (before.rows(table) - after.rows(table) for table in ("documents", "evidence", "facts"))
-    print(f"Removed {pages:,} pages, {evidence:,} evidence rows and {facts:,} facts, and every older snapshot.")
-    print("Later runs leave them out until `soie forget --undo`.")
+    print(f"Removed from the tables: documents {pages:,}, evidence {evidence:,}, facts {facts:,}.")
+    print("No older snapshot holds them, and later runs leave them out until `soie forget --undo`.")

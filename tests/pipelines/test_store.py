@@ -1,9 +1,10 @@
 import json
+import sys
 
 import pyarrow.compute as pc
 import pytest
 
-from pipelines.store import SCHEMAS, Summary, Table, open_snapshot, publish_tables
+from pipelines.store import SCHEMAS, Forgotten, Summary, Table, open_snapshot, publish_tables, publishing
 from pipelines.store.publishing import Draft, LostRace
 from soie import SoieError
 
@@ -41,6 +42,17 @@ def test_pruning_keeps_three_snapshots_a_later_run_and_what_is_not_ours(tmp_path
     kept = sorted(path.name[:8] for path in tmp_path.glob("s*/*"))
     assert kept == ["00000003", "00000004", "00000005", "00000009", "notes"]
     assert (tmp_path / "latest").resolve() == tmp_path / open_snapshot(tmp_path).commit.folder
+
+
+def test_a_forget_that_dies_just_after_its_commit_is_finished_by_the_next_run(tmp_path, monkeypatch):
+    forgotten = Forgotten(hosts=("a.example",))
+    publish(tmp_path, "a")
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(publishing, "_point_latest", lambda *_: sys.exit())
+        publish_tables(tmp_path, {}, forgotten=forgotten)
+    assert open_snapshot(tmp_path).rows("facts") == 0
+    publish_tables(tmp_path, {}, forgotten=forgotten)
+    assert sorted(path.name[:8] for path in tmp_path.glob("s*/*")) == ["00000002", "00000003"]
 
 
 def test_a_run_overtaken_long_ago_still_loses(tmp_path):
