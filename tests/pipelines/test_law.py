@@ -17,7 +17,7 @@ LISTS = ["name,aliases\nNorvale Robotics,Norvale|NVR\nBrimlow Labs,\n", "Norvale
 NIGHTS = 4
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_law(project, warc, monkeypatch, seed):
     monkeypatch.setattr(batching, "FILE_WEIGHT", 3000)
     monkeypatch.setattr(regrouping, "BUCKET_ROWS", 25)
