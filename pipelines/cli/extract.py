@@ -70,9 +70,11 @@ def _print_table(extractor: "Extractor", text: str, subjects: list[str] | None) 
 def _print_rows(extractor: "Extractor", rows: list[dict[str, Any]], subjects: list[str] | None) -> None:
     from soie.subjects import occurrences
 
-    names = ([row["subject"]] if row.get("subject") else subjects for row in rows)
-    queries = [Query(row["text"], own and occurrences(row["text"], own)) for row, own in zip(rows, names, strict=True)]
-    for row, extraction in zip(rows, extractor.answer(queries), strict=True):
+    def query(row: dict[str, Any]) -> Query:
+        names = [row["subject"]] if row.get("subject") else subjects
+        return Query(row["text"], occurrences(row["text"], names) if names else None)
+
+    for row, extraction in zip(rows, extractor.answer([query(row) for row in rows]), strict=True):
         row["facts"] = [fact.to_json() for fact in extraction.facts]
         if extraction.failure:
             row["failure"] = extraction.failure

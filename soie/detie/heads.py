@@ -72,10 +72,11 @@ class AnchoredHead(nn.Module):
         real = within(word_counts, words.shape[1])
         if fact_counts is None:
             live = (objectness > LIVE_LOGIT) & real[..., None]
+            # The int8 runtime needs a row, so a batch with no live slot takes its best one. Decoding drops it.
+            live = live | ((objectness == objectness.max()) & ~live.any())
         else:
             live = torch.arange(objectness.shape[2], device=words.device) < fact_counts[..., None]
-        # An LSTM needs a row, so a batch with no live slot still takes its best one. Decoding drops it.
-        places = (live | ((objectness == objectness.max()) & ~live.any())).nonzero()
+        places = live.nonzero()
         sentence, anchor, slot = places.unbind(-1)
 
         query = self.anchor(words[sentence, anchor]) + self.slot(slot)
@@ -87,7 +88,7 @@ class AnchoredHead(nn.Module):
         pairs = self.norm(torch.relu(query_added + word_added + query_multiplied * word_multiplied + position))
         states = torch.cat([pairs, self.row(pairs, word_counts[sentence])], dim=-1)
 
-        scores = self.labels(states).reshape(-1, words.shape[1], 1 + CONTEXT, LABELS)
+        scores = self.labels(states).reshape(states.shape[0], words.shape[1], 1 + CONTEXT, LABELS)
         masks, steps = scores[:, :, 0], scores[:, :, 1:]
         covered = masks.detach().softmax(-1)[..., Label.PREDICATE :] * real[sentence][..., None]
         classes = self.classes(torch.cat([query, pool(covered, states)], dim=-1))

@@ -61,14 +61,14 @@ class Use(nn.Module):
         private, boundaries = self.collaboration(words, real)
         positions, sentences = (torch.arange(size, device=words.device) for size in (words.shape[1], words.shape[0]))
         diagonal, above = positions[:, None] == positions, positions[:, None] < positions
-        # Every choice includes the batch's first cell, as the runtime cannot reshape an empty one.
+        # The int8 runtime cannot reshape an empty choice, so in inference each includes the batch's first cell.
         first_cell = (sentences[:, None, None] + positions[:, None] + positions) == 0
         scored = []
 
         def fill(table: Table, wanted: Tensor) -> tuple[Tensor, Tensor]:
             """Score the cells, and give their places and which of their tags are live."""
             wanted = wanted & real[:, None] & real[..., None]
-            places, scores = self.tables[table](private[table], real, wanted | first_cell)
+            places, scores = self.tables[table](private[table], real, wanted | first_cell if gold is None else wanted)
             sentence, i, j = places.unbind(-1)
             scored.append((torch.stack([sentence, torch.full_like(i, table), i, j], dim=-1), scores))
             live = scores[:, :TAGS] > LIVE_LOGIT
