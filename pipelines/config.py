@@ -32,6 +32,7 @@ class Config(Struct, frozen=True, kw_only=True):
     search: str | None = None
     model: str = "detie"
     min_confidence: Annotated[float, Meta(ge=0, le=1)] | None = None
+    accelerator: Annotated[str, Meta(min_length=1)] | None = None
     keep_snapshots: Positive = KEEP_SNAPSHOTS
     fetch_shards: Positive | None = None
     summary: str | None = None

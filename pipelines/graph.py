@@ -25,12 +25,18 @@ class Job:
     subjects: SubjectList | None
     min_confidence: float | None
     keep: int
+    accelerator: str | None = None
 
 
 def build_run(pipeline: beam.Pipeline, job: Job) -> None:
     draft, recipe = job.draft, job.draft.commit.recipe
     extract = ExtractFacts(
-        job.subjects, recipe.model, job.min_confidence, draft.commit.forgotten, recipe.model_fingerprint
+        job.subjects,
+        recipe.model,
+        job.min_confidence,
+        draft.commit.forgotten,
+        recipe.model_fingerprint,
+        job.accelerator,
     )
     staged = pipeline | "Read" >> ReadDocuments(job.inputs, job.reading, then=partial(Stage, draft))
     edits, counts = staged | "Settle" >> Settle(draft.previous)

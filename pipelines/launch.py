@@ -29,16 +29,26 @@ from soie.records import SoieError
 REMOTE_FETCH_SHARDS = 64
 
 
-def run(config: Config, flags: Sequence[str] = (), parse_processes: int = 1) -> Snapshot:
-    """What `soie run` does. `flags` are Beam's options. Parsing processes, if several, import the main script."""
+def run(config: Config, flags: Sequence[str] = (), parse_processes: int = 1) -> Snapshot | None:
+    """What `soie run` does. `flags` are Beam's options. Parsing processes, if several, import the main script.
+
+    None, if the options say not to wait for a cluster's job.
+    """
     options = runners.beam_options(config.runner, config.beam, flags)
     FileSystems.set_options(options)
     job = plan(config, runners.is_local(options), parse_processes)
-    return publish(job.draft, options, lambda pipeline: build_run(pipeline, _with_copied_subjects(job, config)))
+
+    def build(pipeline: beam.Pipeline) -> None:
+        build_run(pipeline, _with_copied_subjects(job, config))
+
+    if runners.is_detached(options):
+        runners.execute(options, build)
+        return None
+    return publish(job.draft, options, build)
 
 
 def plan(config: Config, local: bool, parse_processes: int = 1) -> Job:
-    """Check everything, and write nothing."""
+    """Check everything, and leave nothing behind."""
     root = files.absolute(config.output)
     if not local and files.is_local(root):
         raise SoieError(f"the workers of a remote runner cannot write to the local path {root}: give a shared store")
@@ -66,7 +76,8 @@ def plan(config: Config, local: bool, parse_processes: int = 1) -> Job:
     shards = config.fetch_shards or (1 if local else REMOTE_FETCH_SHARDS)
     reading = Reading(config.crawl, shards, parse_processes if local else 1, None, previous, forgotten, tuple(skipped))
     draft = Draft.after(previous, root, recipe=_recipe(config, manifests, subjects), forgotten=forgotten)
-    return Job(draft, config.input, reading, subjects, config.min_confidence, config.keep_snapshots)
+    accelerator = None if local else config.accelerator
+    return Job(draft, config.input, reading, subjects, config.min_confidence, config.keep_snapshots, accelerator)
 
 
 def publish(draft: Draft, options: PipelineOptions, build: Callable[[beam.Pipeline], None]) -> Snapshot:

@@ -40,6 +40,10 @@ class Models:
             raise SoieError(f"a worker's weights for {model} are not those with which the run was launched")
         return cls(main, companion)
 
+    def name(self) -> str:
+        """A method, since only those reach a model in another process."""
+        return self.main.name
+
     def answer(self, sentences: Sequence[Sentence]) -> list[Answer]:
         everything = (self.companion or self.main).answer([Query(sentence.text) for sentence in sentences])
         if not self.companion:

@@ -55,6 +55,10 @@ def is_local(options: PipelineOptions) -> bool:
     return (options.view_as(StandardOptions).runner or "direct").lower().removesuffix("runner") in LOCAL_RUNNERS
 
 
+def is_detached(options: PipelineOptions) -> bool:
+    return options.view_as(StandardOptions).no_wait_until_finish and not is_local(options)
+
+
 def execute(options: PipelineOptions, build: Callable[[beam.Pipeline], None]) -> PipelineResult:
     """DirectRunner would try to download Prism, so its own engine is named, which also needs no socket."""
     if is_local(options):
@@ -63,9 +67,10 @@ def execute(options: PipelineOptions, build: Callable[[beam.Pipeline], None]) ->
     build(pipeline)
     try:
         result = pipeline.run()
-        result.wait_until_finish()
+        if not is_detached(options):
+            result.wait_until_finish()
     except Exception as error:
-        raise _original(error) from None
+        raise (_original(error) if is_local(options) else _remote(error)) from None
     return result
 
 
@@ -79,6 +84,12 @@ def _original(error: BaseException) -> BaseException:
             return cause
         cause = cause.__cause__ or cause.__context__
     return error
+
+
+def _remote(error: Exception) -> SoieError:
+    """A runner reports whole stack traces, which its log has too. Python's have the cause last, and others first."""
+    lines = str(error).strip().splitlines() or [type(error).__name__]
+    return SoieError(f"the job failed: {redact(lines[-1 if 'Traceback' in str(error) else 0])}")
 
 
 def _as_flags(settings: Mapping[str, Any]) -> list[str]:

@@ -33,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--delay", type=float, metavar="SECONDS", help="between two requests to one host (default: 1)")
     add("--keep-snapshots", type=int, metavar="N", help="older ones are removed (default: 3)")
     add("--summary", metavar="FILE.json", help="write how the run went here, whether it published or failed")
+    add("--accelerator", metavar="HINT", help="the GPU that a cluster is to give the model's stage")
     add("--runner", metavar="R", help="a Beam runner (default: DirectRunner, in this process)")
 
 
@@ -48,6 +49,10 @@ def main(args: Namespace) -> None:
     except BaseException as error:
         _record(config.summary, status="failed", error=one_line(error) or type(error).__name__)
         raise
+    if snapshot is None:
+        _record(config.summary, status="submitted")
+        print(f"Submitted. The job will publish to {one_line(config.output)}")
+        return
     commit = snapshot.commit
     _record(config.summary, status="published", run=commit.run, folder=commit.folder, **_summary(commit))
     print(describe(snapshot))

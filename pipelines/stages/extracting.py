@@ -43,11 +43,12 @@ class ExtractFacts(beam.PTransform):
         min_confidence: float | None = None,
         forgotten: Forgotten | None = None,
         fingerprint: str | None = None,
+        accelerator: str | None = None,
     ) -> None:
         super().__init__()
         self.subjects = SubjectList.at(subjects) if isinstance(subjects, str) else subjects
         fingerprint = fingerprint or models.fingerprint(models.verify(model, listed=subjects is not None))
-        self.handler = Handler(model, min_confidence, fingerprint)
+        self.handler = Handler(model, min_confidence, fingerprint, accelerator)
         self.forgotten = forgotten or Forgotten()
 
     def expand(self, documents: beam.PCollection) -> beam.PCollection:

@@ -30,9 +30,18 @@ class Selected:
 
 
 class Handler(ModelHandler[Selected, Selected, Models]):
-    def __init__(self, model: str, min_confidence: float | None, fingerprint: str) -> None:
+    """With an accelerator, one process on each worker holds the model, and the others send it their sentences."""
+
+    def __init__(self, model: str, min_confidence: float | None, fingerprint: str, accelerator: str | None) -> None:
         super().__init__()
         self.model, self.min_confidence, self.fingerprint = model, min_confidence, fingerprint
+        self.accelerator = accelerator
+
+    def get_resource_hints(self) -> dict[str, str]:
+        return {"accelerator": self.accelerator} if self.accelerator else {}
+
+    def share_model_across_processes(self) -> bool:
+        return bool(self.accelerator)
 
     def load_model(self) -> Models:
         return Models.load(self.model, self.min_confidence, self.fingerprint)
@@ -51,8 +60,8 @@ class Handler(ModelHandler[Selected, Selected, Models]):
         for start in range(0, len(sentences), BATCH_SENTENCES):
             answers += model.answer(sentences[start : start + BATCH_SENTENCES])
             progress.advance("sentences inferred", len(answers) - start)
-        left = iter(answers)
-        return (replace(page, answers=list(islice(left, len(page.sentences))), model=model.main.name) for page in batch)
+        left, name = iter(answers), model.name()
+        return (replace(page, answers=list(islice(left, len(page.sentences))), model=name) for page in batch)
 
 
 def _weight(page: Selected) -> int:

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from fasteners import InterProcessLock
 
-from pipelines.store import files
+from pipelines.store import buckets, files
 from soie.records import SoieError
 
 
 def check_output(root: str) -> None:
     if not files.is_local(root):
-        raise SoieError(f"cannot publish to {root}: the output must be a folder on a mounted disk")
+        buckets.check(root)
+        return
     if (latest := Path(root, "latest")).exists() and not latest.is_symlink():
         raise SoieError(f"{latest} must be the link to the current snapshot, but is a copy or another file: remove it")
     nearest = next(folder for folder in (Path(root), *Path(root).parents) if folder.exists())
@@ -23,6 +24,8 @@ def check_output(root: str) -> None:
 
 def create(path: str, content: bytes, scratch: str) -> bool:
     """False if the file is there already. `scratch` is a free path on the same file system."""
+    if not files.is_local(path):
+        return buckets.create(path, content)
     files.write(scratch, content)
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     try:

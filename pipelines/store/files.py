@@ -3,7 +3,8 @@
 import os
 import re
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 from urllib.parse import urlsplit
@@ -24,9 +25,32 @@ def absolute(path: str | os.PathLike[str]) -> str:
     return os.path.abspath(Path(name).expanduser()) if is_local(name) else name.rstrip("/")  # noqa: PTH100
 
 
+def options() -> Any:
+    """The run's Beam options. Its S3 client refuses to work with none, as in a command that only reads."""
+    from apache_beam.io.filesystems import FileSystems
+    from apache_beam.options.pipeline_options import PipelineOptions
+    from apache_beam.options.value_provider import RuntimeValueProvider
+
+    if not FileSystems._pipeline_options:
+        FileSystems.set_options(PipelineOptions.from_dictionary(RuntimeValueProvider.runtime_options or {}))
+    return FileSystems._pipeline_options
+
+
+@contextmanager
+def remote_errors(path: str) -> Iterator[None]:
+    """Each store's client has errors of its own, where callers expect a disk's."""
+    try:
+        yield
+    except (OSError, SoieError):
+        raise
+    except Exception as error:
+        raise OSError(f"{path}: {error}") from error
+
+
 def file_systems(path: str) -> Any:
     from apache_beam.io.filesystems import FileSystems
 
+    options()
     try:
         FileSystems.get_filesystem(path)
     except ValueError as error:
@@ -38,7 +62,10 @@ def file_systems(path: str) -> Any:
 
 
 def open_file(path: str) -> BinaryIO:
-    return Path(path).open("rb") if is_local(path) else file_systems(path).open(path, compression_type="uncompressed")
+    if is_local(path):
+        return Path(path).open("rb")
+    with remote_errors(path):
+        return file_systems(path).open(path, compression_type="uncompressed")
 
 
 def read(path: str) -> bytes:
@@ -48,7 +75,7 @@ def read(path: str) -> bytes:
 
 def write(path: str, content: bytes) -> None:
     if not is_local(path):
-        with file_systems(path).create(path, compression_type="uncompressed") as file:
+        with remote_errors(path), file_systems(path).create(path, compression_type="uncompressed") as file:
             file.write(content)
         return
     Path(path).parent.mkdir(parents=True, exist_ok=True)
@@ -62,6 +89,8 @@ def share(source: str, target: str) -> None:
     """Give a file that never changes a second name: a hard link where there are such, else a copy."""
     if not is_local(source):
         file_systems(source).copy([source], [target])
+        if not file_systems(target).exists(target):  # Beam's S3 copy keeps its failures to itself.
+            raise OSError(f"cannot copy {source} to {target}")
         return
     Path(target).parent.mkdir(parents=True, exist_ok=True)
     try:
@@ -80,8 +109,8 @@ def names(folder: str) -> list[str]:
 def delete(path: str) -> None:
     """Remove a file or a folder, if it is there."""
     if not is_local(path):
-        if doomed := [name for name in _objects(path) if name == path or name.startswith(f"{path}/")]:
-            file_systems(path).delete(doomed)
+        with remote_errors(path):
+            file_systems(path).delete([path if file_systems(path).exists(path) else f"{path}/"])
     elif Path(path).is_dir():
         with suppress(FileNotFoundError):
             shutil.rmtree(path)
