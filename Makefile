@@ -32,3 +32,5 @@ lint: install
 
 bench: install
 	$(BIN)/python benchmarks/extract_speed.py --data "$(DATA)"
+
+include dataflow_templates/targets.mk tests/clusters/targets.mk
