@@ -91,6 +91,8 @@ def _searxng(words: str, service: Target, client: Client) -> Iterator[list[str]]
 def _mediawiki(words: str, service: Target, client: Client) -> Iterator[list[str]]:
     query = {"action": "query", "format": "json", "formatversion": 2, "list": "search", "srsearch": words}
     query |= {"srlimit": min(client.settings.search_results, MEDIAWIKI_PAGE_SIZE), "srprop": "", "meta": "siteinfo"}
+    # Without this, a wiki with the built-in search looks at titles alone.
+    query["srwhat"] = "text"
     position: dict[str, object] = {}
     # Wikipedia's layout, until the wiki states its own. A continued reply does not state it again.
     article = "/wiki/$1"

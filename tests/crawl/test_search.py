@@ -38,7 +38,9 @@ def test_mediawiki_is_continued(site, quick):
     server = site({"/w/api.php": mediawiki})
     urls = [target.url for target in search(server.url + "/w/api.php", ["Norvale"], quick())]
     assert urls == [f"{server.url}/index.php/{title}" for title in ("Norvale_(company)", "Who%3F_A/B_%26_%C3%A9")]
-    assert server.requests[1].query.items() >= {"srsearch": "Norvale", "continue": "-||siteinfo"}.items()
+    assert (
+        server.requests[1].query.items() >= {"srsearch": "Norvale", "srwhat": "text", "continue": "-||siteinfo"}.items()
+    )
 
 
 @pytest.mark.parametrize(
