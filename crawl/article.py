@@ -62,7 +62,7 @@ def read_article(page: Page) -> Article | Reason:
         return Reason.TOO_LARGE
     else:
         parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-        root = etree.fromstring(_EARLY_END.sub("", source).encode(errors="replace"), parser)
+        root = etree.fromstring(_EARLY_END.sub("", source).replace("</br>", "<br>").encode(errors="replace"), parser)
         if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
             return Reason.PARSE_ERROR
         if root is None:

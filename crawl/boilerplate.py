@@ -2,57 +2,86 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from itertools import takewhile
 
 from lxml import etree
 from lxml.html import HtmlElement
 
 from crawl.furniture import Furniture, furniture
+from crawl.plain import ends_sentence
 
 LIKELY_SHARE = 0.4
 SURE_SHARE = 0.9
 MIN_WRAPPED = 1000
 """Furniture that holds such a share of the page's text, and this much of it, is a misnamed wrapper of the content."""
 
-_NOT_TEXT = "title script style template svg canvas iframe noscript select textarea video audio rt rp annotation"
+_NOT_TEXT = "title script style template canvas iframe select textarea video audio rt rp annotation"
 _FOOTNOTE = re.compile(r"(?:\[[^\[\]]{1,25}\]\s*)+")
+_LINKED_FOOTNOTE = re.compile(r"[\d,\s()–*†‡-]+|[a-z]")
+_NOTE_LINKS = etree.XPath("//a[starts-with(@href, '#')][starts-with(text(), '[') or @role='doc-noteref']")
 _RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
+_SIGNS = {"TM": "™", "SM": "℠"}
 
 
 def remove_boilerplate(root: HtmlElement, headline: HtmlElement | None) -> None:
     """Empty the furniture in place. Whatever holds the headline or the declared main content stays."""
     etree.strip_elements(root, *_NOT_TEXT.split(), with_tail=False)
-    for mark in list(root.iter("sup")):
-        _settle_superscript(mark)
-    marks = root.xpath("//main | //*[@itemprop='articleBody']") + ([] if headline is None else [headline])
-    holds_main = {holder for mark in marks for holder in (mark, *mark.iterancestors())}
+    for drawing in list(root.iter("svg")):
+        drawing.clear(keep_tail=True)
+    for mark in [*root.iter("sup"), *_NOTE_LINKS(root)]:
+        _settle_mark(mark)
+    holds_main: set[HtmlElement] = set()
+    for mark in root.xpath("//main | //*[@itemprop='articleBody']") + ([] if headline is None else [headline]):
+        holds_main.update([mark, *takewhile(lambda holder: holder not in holds_main, mark.iterancestors())])
     found = [(element, level) for element in root.iter() if (level := furniture(element)) and element not in holds_main]
-    sure = [element for element, level in found if level is Furniture.SURE]
+    _clear_sure(root, [element for element, level in found if level is Furniture.SURE])
+    _clear_likely(root, [element for element, _ in found])
+
+
+def _clear_sure(root: HtmlElement, elements: list[HtmlElement]) -> None:
     sizes = _sizes(root)
     declared = [block for block in root.iter("main", "article") if sizes[block]]
-    for element in sure:
+    # What holds the first and the last holds them all.
+    holders = [set(block.iterancestors()) for block in declared[:1] + declared[-1:]]
+    for element in elements:
         wraps = sizes[element] >= max(SURE_SHARE * sizes[root], MIN_WRAPPED)
-        if not wraps or any(element not in block.iterancestors() for block in declared):
+        if not wraps or any(element not in around for around in holders):
             element.clear(keep_tail=True)
+
+
+def _clear_likely(root: HtmlElement, elements: list[HtmlElement]) -> None:
+    """On a short page, a wrapper is known by holding every sentence."""
     sizes = _sizes(root)
-    for element, _ in found:
-        if sizes[element] < LIKELY_SHARE * sizes[root] or (sizes[element] < min(MIN_WRAPPED, sizes[root])):
+    doubtful = []
+    for element in elements:
+        if sizes[element] < LIKELY_SHARE * sizes[root]:
+            element.clear(keep_tail=True)
+        elif sizes[element] < min(MIN_WRAPPED, sizes[root]):
+            doubtful.append(element)
+    sentences = _sizes(root, ends_sentence) if doubtful else Counter()
+    for element in doubtful:
+        if not 0 < sentences[element] == sentences[root]:
             element.clear(keep_tail=True)
 
 
-def _settle_superscript(mark: HtmlElement) -> None:
+def _settle_mark(mark: HtmlElement) -> None:
     """Drop a footnote's mark. Keep other raised digits raised, so that 10⁶ does not become 106."""
     text = mark.text_content().strip()
-    if _FOOTNOTE.fullmatch(text) or (text.isdigit() and mark.xpath("(.//a | parent::a)[contains(@href, '#')]")):
+    if _FOOTNOTE.fullmatch(text) or (
+        _LINKED_FOOTNOTE.fullmatch(text) and mark.xpath("(descendant-or-self::a | parent::a)[contains(@href, '#')]")
+    ):
         mark.clear(keep_tail=True)
-    elif len(mark) == 0 and re.fullmatch(r" *[-−+]?[0-9]+ *", mark.text or ""):
-        mark.text = mark.text.translate(_RAISED)
+    elif len(mark) == 0 and re.fullmatch(r" *(?:[-−+]?[0-9][0-9, -]*|TM|SM)", mark.text or ""):
+        mark.text = _SIGNS.get(text) or mark.text.translate(_RAISED)
 
 
-def _sizes(root: HtmlElement) -> Counter[HtmlElement]:
-    """The length of the unlinked text under each element."""
+def _sizes(root: HtmlElement, measure: Callable[[str], int] = len) -> Counter[HtmlElement]:
+    """How much unlinked text is under each element."""
     sizes: Counter[HtmlElement] = Counter()
     for element in reversed(list(root.iter())):
-        inside = sizes[element] = 0 if element.tag == "a" else sizes.get(element, 0) + len((element.text or "").strip())
-        if outside := inside + len((element.tail or "").strip()):
+        own = measure((element.text or "").strip())
+        inside = sizes[element] = 0 if element.tag == "a" else sizes.get(element, 0) + own
+        if outside := inside + measure((element.tail or "").strip()):
             sizes[element.getparent()] += outside
     return sizes

@@ -16,7 +16,8 @@ _NO_END = {
     "es": re.compile(r"\b[Nn][°º]\.$"),
 }
 # sentencex sees no end before a digit or a small letter, even after "。".
-_AFTER_WIDE_STOP = re.compile("(?<=[。！？])[0-9a-z]")
+# It also takes the apostrophe of "the '90s" for the start of a quotation.
+_MISLEADING = re.compile(r"(?<=[。！？])[0-9a-z]|(?<= )['‘](?=\d\ds?\b)")
 _TAIL = 20
 
 
@@ -38,7 +39,7 @@ def _ends(line: str, language: str) -> Iterator[int]:
     no_end = _NO_END.get(language)
     start = 0
     while True:
-        window = _AFTER_WIDE_STOP.sub("X", line[start : start + WINDOW])
+        window = _MISLEADING.sub("X", line[start : start + WINDOW])
         closed = sentencex.get_sentence_boundaries(language, window)[:-1]
         for found in closed:
             piece = found["text"].strip()

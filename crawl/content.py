@@ -25,6 +25,17 @@ def story_scope(outline: Outline) -> Block:
                 inside = outline.within(block)
                 if (prose_size if block.tag == "article" else size)(inside) >= MIN_STORY:
                     return block
+    return _lone_story(outline)
+
+
+def _lone_story(outline: Outline) -> Block:
+    """The page's only `<main>` or `<article>`, unless the headline or a story stands outside it."""
+    for tag in ("main", "article"):
+        blocks = list(outline.root.iter(tag))
+        if len(blocks) == 1 and prose_size(inside := outline.within(blocks[0])):
+            outside = list(set(outline.paragraphs.values()).difference(inside))
+            if prose_size(outside) < MIN_STORY and not any(paragraph.is_headline for paragraph in outside):
+                return blocks[0]
     return outline.root
 
 
@@ -85,17 +96,22 @@ def _with_neighbours(outline: Outline, best: Block, scope: Block) -> list[Paragr
     paragraphs = outline.within(best)
     while best is not scope and best.tag != "article":
         before = _up_to_last_prose(outline, best.itersiblings(preceding=True))
-        after = _up_to_last_prose(outline, best.itersiblings())
+        after = _up_to_last_prose(outline, best.itersiblings(), or_list=scope is not outline.root)
         paragraphs = [*chain(*reversed(before)), *paragraphs, *chain(*after)]
-        best = best.getparent() if scope.tag == "article" else scope
+        best = best.getparent() if scope is not outline.root else scope
     return paragraphs
 
 
-def _up_to_last_prose(outline: Outline, blocks: Iterable[Block]) -> list[list[Paragraph]]:
+def _up_to_last_prose(outline: Outline, blocks: Iterable[Block], or_list: bool = False) -> list[list[Paragraph]]:
     groups = [outline.within(block) for block in blocks]
-    while groups and not _is_mostly_prose(groups[-1]):
+    while groups and not (_is_mostly_prose(groups[-1]) or (or_list and _is_plain_list(groups[-1]))):
         groups.pop()
     return groups
+
+
+def _is_plain_list(paragraphs: list[Paragraph]) -> bool:
+    items = [paragraph for paragraph in paragraphs if paragraph.is_item and not paragraph.is_link]
+    return len(items) > 1 and size(items) >= MIN_NEIGHBOUR_PROSE * size(paragraphs)
 
 
 def _is_mostly_prose(paragraphs: list[Paragraph]) -> bool:

@@ -3,12 +3,15 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
+from itertools import islice
 
 from lxml.html import HtmlElement
 
 from crawl.outline import BLOCK_TAGS
+from crawl.plain import ends_sentence
 
 MAX_INLINE_DEPTH = 6
+MAX_HEADING_PIECES, MAX_HEADING_LENGTH = 10, 200
 
 
 class Furniture(IntEnum):
@@ -23,7 +26,7 @@ _TAGS = dict.fromkeys(("nav", "aside", "footer", "dialog"), Furniture.SURE) | di
 )
 _ROLES = re.compile("navigation|banner|contentinfo|complementary|(alert)?dialog|menu(bar)?|search|tooltip")
 # Whole words of a class or id, so that "header" is no "ad".
-_SURE_WORDS = re.compile("comments?|commentlist|disqus|replies|cookies?|consent|gdpr|modal|popup|recommend(ed|ations)?")
+_SURE_WORDS = re.compile("comments?|commentlist|disqus|replies|cookie.*|consent|gdpr|modal|popup|recommend(ed|ations)?")
 _LIKELY_WORDS = re.compile(
     "ads?|advert(isement)?|authors?|banner|bio|breadcrumbs?|byline|caption|copyright|credits?|cta|disclaimer|"
     "foot(er)?|hatnote|login|menu|meta|nav(bar|box|igation)?|newsletter|noprint|pager|pagination|"
@@ -31,16 +34,20 @@ _LIKELY_WORDS = re.compile(
     "social|sponsor(ed)?|subscri(be|ption)|tags|timestamp|toc|toolbar|tooltip|trending"
 )
 _PLAYER = re.compile("(?:video|audio|media)[-_]?player", re.IGNORECASE)
-_UNSEEN_CLASSES = re.compile(r"\b(?:sr-only|visually-?hidden|screen-reader-text|editsection)\b")
+_UNSEEN_CLASSES = re.compile(r"\b(?<!not-)(?:sr-only|visually-?hidden|screen-reader-text|editsection|tooltip-?text)\b")
 # Classes that give a state or a topic, not a role: "has-sidebar", "tag-cookies". Quoted posts are content.
-_NOT_A_ROLE = re.compile(r"^(?:tag|category|topic)-|(?<![a-z])(?:has|with|no|not|is)[-_]|embed|tweet")
+_NOT_A_ROLE = re.compile(
+    r"^(?:tag|category|topic)-|(?<![a-z])(?:has|with|no|not|is)[-_]|embed|tweet|comments-(?:open|closed)"
+)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_HIDDEN = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 def furniture(element: HtmlElement) -> Furniture:
     """Words in running text are never furniture, unless the reader cannot see them."""
+    if element.tag == "noscript":
+        return Furniture.SURE
     level = _TAGS.get(element.tag, Furniture.NO)
     for name, value in element.items():
         if name in ("class", "id"):
@@ -50,9 +57,9 @@ def furniture(element: HtmlElement) -> Furniture:
             level = max(level, Furniture.SURE)
         elif (name == "hidden" and value != "until-found") or (name == "style" and _HIDDEN.search(value)):
             return Furniture.UNSEEN
-    if level and (
-        element.tag in ("html", "body", "tr", "th") or (level is not Furniture.UNSEEN and _in_running_text(element))
-    ):
+    if element.tag in ("html", "body", "tr", "th"):
+        return Furniture.NO
+    if level in (Furniture.LIKELY, Furniture.SURE) and (_in_running_text(element) or _is_data_cell(element)):
         return Furniture.NO
     return level
 
@@ -74,7 +81,14 @@ def _is_anchor(element: HtmlElement, value: str) -> bool:
     if element.tag != "section" or len(element) == 0 or element[0].tag not in _HEADINGS:
         return False
     words = _WORD.findall(value.lower())
-    return len(words) > 1 and words == _WORD.findall(element[0].text_content().lower())
+    heading = "".join(islice(element[0].itertext(), MAX_HEADING_PIECES))[:MAX_HEADING_LENGTH]
+    return len(words) > 1 and words == _WORD.findall(heading.lower())
+
+
+def _is_data_cell(element: HtmlElement) -> bool:
+    """In a table with headings, a cell's class names its column: "author", "credit"."""
+    table = next(element.iterancestors("table"), None) if element.tag == "td" else None
+    return table is not None and next(table.iter("tr"), table).find("th") is not None
 
 
 def _in_running_text(element: HtmlElement) -> bool:
@@ -87,5 +101,8 @@ def _in_running_text(element: HtmlElement) -> bool:
             return True
         if parent.tag == "p" and (previous is not None or element.getnext() is not None):
             return True
+        last = parent[-1]
+        if last is not element and last.tag not in BLOCK_TAGS and ends_sentence(last.text or ""):
+            return element.tag not in _TAGS
         element = parent
     return False

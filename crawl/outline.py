@@ -1,12 +1,13 @@
 """A page reduced to nested blocks, in which every run of inline text is one paragraph."""
 
+import re
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from lxml import etree
 from lxml.html import HtmlElement
 
-from crawl.plain import ends_sentence, tidy, unwrap
+from crawl.plain import ends_sentence, is_unfinished, tidy, unwrap
 
 Block: TypeAlias = etree._Element
 
@@ -15,6 +16,7 @@ figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu n
 td tfoot th thead tr ul"""
 BLOCK_TAGS = frozenset(_BLOCKS.split())
 VERBATIM_TAGS = frozenset({"blockquote", "td", "th"})
+ITEM_TAGS = frozenset({"li", "dt", "dd", "td", "th"})
 MAX_LINKED = 0.7
 MIN_LINKED_HEADLINE = 30
 """In UTF-8 bytes. A shorter link on a line of its own is a name or a label, not another story."""
@@ -22,6 +24,9 @@ MAX_DEPTH = 64
 """Deeper blocks, which come of tags never closed, are flattened."""
 
 _BREAK = "\0"
+_SHOWN_AS_BLOCK = re.compile(r"display\s*:\s*(?:block|flex|grid)")
+_SEAM = re.compile(r"[a-z][.:!?]?\0[A-Z]|[a-z]{2}\0[0-9]|[A-Z0-9]{2}\0[A-Z][a-z]")
+_WRAP_IN_CHINESE = re.compile(r"(?<=[\u3001-\u9fff\uff00-\uffef])[ \t\r]*\n\s*(?=[\u3001-\u9fff\uff00-\uffef])")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -31,6 +36,8 @@ class Paragraph:
     is_verbatim: bool
     """It is a quotation or a table's cell, where a link is content."""
     is_headline: bool
+    is_item: bool
+    """It is an entry of a list or a table."""
 
     @property
     def is_prose(self) -> bool:
@@ -67,16 +74,23 @@ class Outline:
                 self._enter(element) if starts else self._leave()
             elif element.tag == "a" and element.get("href") is not None:
                 links += 1 if starts else -1
-            elif element.tag == "br" and starts:
-                self._pieces.append((_BREAK, False))
-            elif element.tag in ("del", "s") and not starts and not element.tail:
-                self._pieces.append((" ", False))
+            elif gap := self._gap_before(element) if starts else _gap_after(element):
+                self._pieces.append((gap, False))
             if text := element.text if starts else element.tail:
                 self._pieces.append((text, links > 0))
         self._flush()
 
     def within(self, block: Block) -> list[Paragraph]:
         return [self.paragraphs[leaf] for leaf in block.iter("p")]
+
+    def _gap_before(self, element: HtmlElement) -> str:
+        """Outside a paragraph, elements that touch, as in "Founded|2014", are set apart by a style sheet."""
+        if element.tag == "br" or _SHOWN_AS_BLOCK.search(element.get("style", "")):
+            return _BREAK
+        previous = element.getprevious()
+        if previous is None or previous.tail or not self._pieces or self._open[-1][1].tag == "p":
+            return ""
+        return _BREAK if _SEAM.search(self._pieces[-1][0][-2:] + _BREAK + (element.text or "")[:2]) else ""
 
     def _enter(self, source: HtmlElement) -> None:
         tag = source.tag if source.tag in ("article", "main") else "div"
@@ -107,14 +121,25 @@ class Outline:
         for line in lines:
             leaf = etree.SubElement(block, "p")
             leaf.text = line
-            self.paragraphs[leaf] = Paragraph(line, is_link, is_verbatim, source is self._headline)
+            self.paragraphs[leaf] = Paragraph(
+                line, is_link, is_verbatim, source is self._headline, source.tag in ITEM_TAGS
+            )
+
+
+def _gap_after(element: HtmlElement) -> str:
+    if _SHOWN_AS_BLOCK.search(element.get("style", "")):
+        return _BREAK
+    if element.tag in ("img", "svg", "input"):
+        return " " if (element.tail or "")[:1].isalnum() else ""
+    return " " if element.tag in ("del", "s") and not element.tail else ""
 
 
 def _broken(raw: str) -> list[str]:
-    """The lines that `<br>` makes. A single one before a small letter only wraps a sentence."""
+    """The lines that `<br>` makes. A single one in the middle of a sentence only wraps it."""
     pieces, previous = [], ""
-    for line in map(tidy, raw.split(_BREAK)):
+    for line in map(tidy, _WRAP_IN_CHINESE.sub("", raw).split(_BREAK)):
         if line:
-            pieces += [" " if previous and line[0].islower() and not ends_sentence(previous) else "\n", line]
+            runs_on = is_unfinished(previous) or (previous and line[0].islower() and not ends_sentence(previous))
+            pieces += [" " if runs_on else "\n", line]
         previous = line
     return "".join(pieces[1:]).splitlines()

@@ -31,6 +31,11 @@ def ends_sentence(line: str) -> bool:
     return line.rstrip(_CLOSERS).endswith(_STOPS)
 
 
+def is_unfinished(line: str) -> bool:
+    """Whether a line ends in a comma, or in a word that needs another."""
+    return bool(_UNFINISHED.search(line[-8:]))
+
+
 def unwrap(text: str) -> str:
     """Join hard-wrapped lines. Headings, list items and paragraphs each keep a line of their own."""
     blocks: list[str] = []
@@ -61,7 +66,7 @@ def _runs_on(line: str, after: str, width: int | None) -> bool:
     """Whether the next line continues this one. `width` is the paragraph's, if it looks wrapped."""
     if _ITEM.match(after) or line.startswith("#") or (width is None and _width(line) < WRAP_WIDTHS.start):
         return False
-    if after[0].islower() or _UNFINISHED.search(line[-8:]):
+    if after[0].islower() or is_unfinished(line):
         return True
     if width is None or (OPENER.match(after) and not ends_sentence(line)):
         return False

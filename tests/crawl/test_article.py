@@ -251,3 +251,52 @@ def test_any_markup_gives_clean_lines_or_a_reason(pieces):
         assert all(line and line == " ".join(line.split()) and "\0" not in line for line in result.text.split("\n"))
     else:
         assert isinstance(result, Reason)
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<p>In 2014<sup><a href='#a'>1</a>,<a href='#b'>2</a></sup> it grew.</p>", ["In 2014 it grew."]),
+        ("<p>In 2014<sup><a href='#a'>a</a></sup> it grew<a href='#b'>[2]</a>.</p>", ["In 2014 it grew."]),
+        ("<p>In 2014<a href='#a' role='doc-noteref'>2</a> it grew.</p>", ["In 2014 it grew."]),
+        ("<p>Norvale<sup>TM</sup> began in 2014<sup>1,2</sup>.</p>", ["Norvale™ began in 2014¹,²."]),
+        ("<p>Norvale<img src='a'>makes<svg><text>x</text></svg>drones.</p>", ["Norvale makes drones."]),
+        ("<p>It was bought by<br>Brimlow Labs.</br>It grew.</p>", ["It was bought by Brimlow Labs.", "It grew."]),
+        ("<p>诺维尔\n  公司位于塔尔图。</p>", ["诺维尔公司位于塔尔图。"]),
+        ("<p><b style='display: block'>Norvale grew</b>Brimlow fell.</p>", ["Norvale grew", "Brimlow fell."]),
+        ("<div><span>Founded</span><span>2014</span><x-y>Tartu</x-y></div>", ["Founded", "2014", "Tartu"]),
+        ("<div><b>N</b><span>orvale grew.</span></div><p><b>Pay</b><i>Pal</i></p>", ["Norvale grew.", "PayPal"]),
+        ("<li><span class='author'>Ilse Varnik</span> <b>joined Norvale.</b></li>", ["Ilse Varnik joined Norvale."]),
+        ("<p><i class='tooltip'>Norvale<i class='tooltiptext'>a firm</i></i> grew.</p>", ["Norvale grew."]),
+        ("<table><tr><th>By</th><td class='author'>Ilse Varnik</td></tr></table>", ["By", "Ilse Varnik"]),
+        (f"<p class='not-sr-only' style='backface-visibility: hidden'>{CLAIM}</p>", [CLAIM]),
+        ("<p>It grew<noscript>Turn on scripts</noscript>.</p>", ["It grew."]),
+    ],
+)
+def test_no_word_is_lost_or_glued(markup, text):
+    assert lines(f"<article>{STORY}{markup}{STORY}</article>") == [*FILLER, *text, *FILLER]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"<div class='notice'>Norvale uses cookies.</div><article><p>{CLAIM}</p></article>",
+        f"<main><p>{CLAIM}</p></main><div>{FILLER[0]}</div>",
+        f"<div id='cookiebar'>Norvale uses cookies.</div><p>{CLAIM}</p>",
+        f"<article class='post comments-open'><p>{CLAIM}</p></article>",
+        f"<article class='post author-ilse'><p>{CLAIM}</p></article><div>Imprint</div>",
+    ],
+    ids=range(5),
+)
+def test_a_short_page_gives_its_article_alone(page):
+    assert lines(page) == [CLAIM]
+
+
+def test_a_closing_list_belongs_to_its_article():
+    page = f"<article><div>{STORY}</div><h2>Products</h2><ul><li>Drones</li><li>Sensors</li></ul></article>"
+    assert lines(page) == [*FILLER, "Products", "Drones", "Sensors"]
+
+
+def test_a_page_that_is_all_in_noscript_is_read():
+    assert lines(f"<body><noscript>{STORY * 4}</noscript>") == FILLER * 4
+    assert read("<body><noscript>Turn on scripts.</noscript>") is Reason.NO_TEXT

@@ -113,3 +113,8 @@ def test_sentences_cover_the_text_and_keep_every_mention_whole(text, language):
     assert all(text.startswith(s.text, s.start) for s in sentences)
     assert "".join("".join(s.text for s in sentences).split()) == "".join(text.split())
     assert [s.text[m.start : m.end] for s in sentences for m in s.mentions] == [text[m.start : m.end] for m in mentions]
+
+
+def test_a_shortened_year_opens_no_quotation():
+    sentences = ["The '90s were good.", "Norvale grew.", "The firms' sales fell."]
+    assert [sentence.text for sentence in split_sentences(" ".join(sentences), "en")] == sentences
