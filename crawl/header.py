@@ -12,6 +12,8 @@ Row = tuple[int, list[str]]
 """A row's number, from 1, and its cells."""
 
 MAX_ROWS_ABOVE_HEADER = 50
+MAX_TITLE_LINES = 3
+"""In a single column, more lines than this directly above the word "Name" are names, and it is one too."""
 SYNONYMS = {"names": "name", "alias": "aliases", "subject id": "id", "excludes": "exclude"}
 
 
@@ -29,8 +31,18 @@ class Header:
     columns: tuple[str, ...]
     file_name: str
 
-    def is_in(self, cells: Iterable[str]) -> bool:
-        return self.columns[0] in map(column_name, cells)
+    def find(self, rows: list[list[str]]) -> tuple[int, int]:
+        """How many wanted columns the header has, if there is one, and how many rows are above it.
+
+        The row that names most columns is taken, since a title can hold the word "Name" too.
+        """
+        best, run = (0, 0), 0
+        for above, cells in enumerate(rows):
+            names = set(map(column_name, cells)) - {""}
+            if self.columns[0] in names and (len(names) > 1 or run <= MAX_TITLE_LINES):
+                best = max(best, (len(names.intersection(self.columns)), above), key=lambda found: found[0])
+            run = run + 1 if names and not cells[0].startswith("# ") else 0
+        return best
 
     def table(self, rows: Iterator[Row]) -> Iterator[Row]:
         """The rows under the header, which comes first. Columns of one name are joined by "|"."""

@@ -13,6 +13,7 @@ COLUMNS = ("name", "id", "aliases", "context", "exclude")
 MAX_NAME_LENGTH = 1000
 BLANKS = frozenset({"", "-", "--", "–", "—", "?", "n/a", "N/A", "#N/A", "null", "NULL", "None", "none", "nan", "NaN"})
 
+_LIST_HEADING = re.compile(r"(?:subjects?|entity|entities|company|companies|organi[sz]ations?)(?:[ _]names?)?:?", re.I)
 _WORD_SEPARATORS = re.compile(r"[|｜,，;；、\n]")
 _ALIAS_SEPARATORS = re.compile(r"[|｜;；\n]")
 
@@ -38,11 +39,13 @@ def read_subjects(file: BinaryIO, name: str) -> list[Subject]:
     namesakes: list[tuple[int, Subject]] = []
     for number, cells in read_rows(file, name, COLUMNS):
         subject = _subject(*cells)
+        if number == 1 and not any(cells[1:]) and _LIST_HEADING.fullmatch(subject.name):
+            continue
         if not subject.name:
             raise CrawlError(f"{name}, row {number}: the name is empty")
         if max(map(len, subject.names)) > MAX_NAME_LENGTH:
             raise CrawlError(f"{name}, row {number}: a name is longer than {MAX_NAME_LENGTH} characters")
-        if not cells[1].strip() and (subject.context or subject.exclude):
+        if (subject.context or subject.exclude) and tidy(cells[1]) in BLANKS:
             namesakes.append((number, subject))
         else:
             _add(by_id, subject, name, number)
@@ -57,11 +60,10 @@ def read_subjects(file: BinaryIO, name: str) -> list[Subject]:
 
 
 def _subject(name: str, subject_id: str, aliases: str, context: str, exclude: str) -> Subject:
-    name = tidy(name)
+    name, subject_id = tidy(name), tidy(subject_id)
+    subject_id = name if subject_id in BLANKS else subject_id
     others = _split(aliases, _ALIAS_SEPARATORS)
-    return Subject(
-        tidy(subject_id) or name, name, others, _split(context, _WORD_SEPARATORS), _split(exclude, _WORD_SEPARATORS)
-    )
+    return Subject(subject_id, name, others, _split(context, _WORD_SEPARATORS), _split(exclude, _WORD_SEPARATORS))
 
 
 def _split(cell: str, separators: re.Pattern[str]) -> tuple[str, ...]:

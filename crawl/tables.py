@@ -48,17 +48,24 @@ def _text(data: bytes, header: Header) -> Iterator[Row]:
         raise header.error(number, "this is not UTF-8 text; save the file as UTF-8 (in Excel, as 'CSV UTF-8')")
     if re.match(r"\s*(?:\[\s*)?\{", text) or re.search(r"(?i)\.(jsonl?|ndjson)(\.gz)?$", header.file_name):
         return _json_lines(text, header)
+    text = re.sub(r'(?i)\A"?sep=."?(?=[\r\n])', "", text)
     top = list(islice(_lines(text), MAX_ROWS_ABOVE_HEADER))
-    for above, line in enumerate(top):
-        for delimiter in DELIMITERS:
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            if len(cells) > 1 and header.is_in(cells):
-                return header.table(_records(text, delimiter, above, header))
-    skipped = next((number for number, line in enumerate(top, 1) if header.is_in([line])), 0)
+    headers = {delimiter: header.find([_cells(line, delimiter) for line in top]) for delimiter in DELIMITERS}
+    delimiter, (known, above) = max(headers.items(), key=lambda item: (item[1][0], -item[1][1]))
+    if known:
+        return header.table(_records(text, delimiter, above, header))
+    known, above = header.find([[line] for line in top])
+    skipped = above + 1 if known else 0
     if not skipped and _has_columns(top, header.file_name):
         raise header.missing()
     lines = islice(enumerate(map(_only_cell, _lines(text)), 1), skipped, None)
     return header.single((number, line) for number, line in lines if not line.startswith("# "))
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    """No cells, if the delimiter does not divide the line."""
+    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    return cells if len(cells) > 1 else []
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -98,9 +105,9 @@ def _spreadsheet(data: bytes, header: Header) -> Iterator[Row]:
         sheet for name in book.sheet_names if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).height
     ]
     for sheet in sheets:
-        for number, cells in islice(_sheet_rows(sheet), MAX_ROWS_ABOVE_HEADER):
-            if header.is_in(cells):
-                return header.table(islice(_sheet_rows(sheet), number - 1, None))
+        known, above = header.find([cells for _, cells in islice(_sheet_rows(sheet), MAX_ROWS_ABOVE_HEADER)])
+        if known:
+            return header.table(islice(_sheet_rows(sheet), above, None))
     if sheets and sheets[0].width > 1:
         raise header.missing()
     return header.single((number, "".join(cells)) for sheet in sheets[:1] for number, cells in _sheet_rows(sheet))

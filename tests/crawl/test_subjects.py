@@ -143,3 +143,24 @@ NAMES = st.text("aZ诺,;|\"' ", min_size=1).map(lambda name: " ".join(name.split
 def test_any_name_survives_a_table(names, delimiter):
     rows = [["id", "name"], *enumerate(names)]
     assert [subject.name for subject in read(table(rows, delimiter=delimiter))] == names
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "sep=,\nNorvale\nTern\n",
+        "Company Name\nNorvale\nTern\n",
+        "Name:,Our list\n\nid,name\n,Norvale\n,Tern\n",
+        "Name, id and more\nid;name\n-;Norvale\nN/A;Tern\n",
+        workbook([["Name", "Our list"], [], ["id", "name"], ["", "Norvale"], ["", "Tern"]]),
+    ],
+    ids=range(5),
+)
+def test_no_heading_or_placeholder_is_taken_for_a_value(data):
+    assert read(data) == [Subject("Norvale", "Norvale"), Subject("Tern", "Tern")]
+
+
+def test_the_word_name_far_down_a_list_is_no_header():
+    names = ["Brimlow", "Finch", "Ilse", "Kestrel", "Name", "Tern"]
+    for data in ("\n".join(names), workbook([[name] for name in names])):
+        assert [subject.name for subject in read(data)] == names
