@@ -33,6 +33,7 @@ HINTS = {
 }
 JSON_OBJECT = re.compile(r'\{ *"')
 JSONL_NAME = re.compile(r"\.(jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
+CSV_NAME = re.compile(r"\.csv(\.gz)?$", re.IGNORECASE)
 HTML_START = re.compile(r"<(!doctype|!--|\?xml|[a-z][a-z0-9]*[\s/>])", re.IGNORECASE)
 
 
@@ -59,7 +60,7 @@ def sniff(file: IO[bytes], name: str = "") -> Format:
         return Format.HTML
     if "\0" in text[:1024] or text.startswith("%PDF-"):
         return Format.BINARY
-    return Format.URL_LIST if is_url_list(text.splitlines()) else Format.TEXT
+    return Format.URL_LIST if is_url_list(text.splitlines(keepends=True), bool(CSV_NAME.search(name))) else Format.TEXT
 
 
 def split_file(file: IO[bytes], size: int, chunk_bytes: int = CHUNK_BYTES) -> list[tuple[int, int]]:
@@ -87,7 +88,7 @@ def read_file(
         elif form is Format.URL_LIST:
             encoding = json.detect_encoding(_head(file))
             text = io.TextIOWrapper(_opened(file), encoding, errors="replace")
-            yield from read_url_list(iter(partial(text.readline, HEAD_BYTES), ""))
+            yield from read_url_list(iter(partial(text.readline, HEAD_BYTES), ""), bool(CSV_NAME.search(url)))
             text.detach()
         else:
             content_type = _content_type(url, form)

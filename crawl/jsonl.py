@@ -70,7 +70,8 @@ def _skip_line(stream: IO[bytes]) -> None:
 
 def _fields(line: bytes) -> dict[str, str]:
     try:
-        row = json.loads(line)
+        # pandas writes the id 7 as 7.0 if any row has none.
+        row = json.loads(line, parse_float=lambda number: number.removesuffix(".0"))
     except (ValueError, RecursionError) as error:
         raise Failed(
             Reason.PARSE_ERROR, f"not one JSON object in UTF-8: {getattr(error, 'msg', 'unreadable')}"

@@ -116,3 +116,29 @@ def test_jsonl_ranges_give_each_line_once(read_bytes, texts, chunk, gzipped):
     found = [item for part in split_file(BytesIO(data), len(data), chunk) for item in read_bytes(data, byte_range=part)]
     assert found == read_bytes(data)
     assert [page.body.decode() for page in found if isinstance(page, Page)] == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("urls.csv", f'"{A}",Norvale\n{B},Brimlow Labs\n'),
+        ("urls.csv", f"{A}\n{B}\n"),
+        ("urls.csv", f'name,address,url\nNorvale,"1 Main St\nTartu","{A}"\nBrimlow,,{B}\n'),
+        ("urls.csv", f"Name\tWebsite\nNorvale\t{A}\nBrimlow\t{B}\n"),
+        ("urls.txt", f"{A}  # the news\n{B} #2\n"),
+    ],
+    ids=range(5),
+)
+def test_what_stands_beside_a_url_is_no_part_of_it(read_bytes, name, text):
+    assert read_bytes(text.encode(), name) == [Target(A), Target(B)]
+
+
+def test_unclosed_quotation_mark_in_a_url_table_is_a_row(read_bytes):
+    target, miss = read_bytes(f'url,note\n{B},"open\n{B}2,x\n'.encode(), "urls.csv")
+    assert (target, miss.reason) == (Target(B), Reason.PARSE_ERROR)
+    assert "quotation mark" in miss.detail
+
+
+def test_id_written_with_a_point_names_the_same_document(read_bytes):
+    [page] = read_bytes(b'{"id": 7.0, "text": "Norvale grew."}', "docs.jsonl")
+    assert page.url == "file:///docs.jsonl#id=7"
