@@ -1,6 +1,6 @@
 """Draws coreference links from a run, to be read and judged, and says what coreference adds in facts.
 
-coreference.py pages DATA WORK      runs the real pages, with the names that recur in them as subjects
+coreference.py pages DATA WORK      runs the real pages, with the names that open their sentences as subjects
 coreference.py passages DATA WORK   runs Wikipedia passages, with their titles as subjects
 coreference.py draw OUTPUT          draws from any output; the two runs above publish to WORK/output
 """
@@ -22,7 +22,6 @@ from pipelines import cli
 from pipelines.store import Table, open_snapshot
 
 LANGUAGES = ("en", "zh", "es", "pt", "de")
-MIN_SENTENCES = 2
 ARTICLES_A_LANGUAGE = 160
 PASSAGES_AN_ARTICLE = 2
 CONTEXT = 420
@@ -41,24 +40,23 @@ def run(inputs: list[Path], output: Path, subjects: dict[str, list[str]]) -> Non
     assert cli.main(list(map(str, arguments))) == 0
 
 
-def recurring_names(output: Path) -> dict[str, list[str]]:
-    """Names that open two sentences of one page. Where a full name's last word does, it becomes an alias."""
+def opening_names(output: Path) -> dict[str, list[str]]:
+    """Names that open a sentence. Where a full name's last word does, it becomes an alias."""
     pages = open_snapshot(output).read(Table.DOCUMENTS, ["text"], pc.field("language").isin(LANGUAGES))
     texts = pages["text"].drop_null().to_pylist()
     lower = Counter(word for text in texts for word in regex.findall(r"\b\p{Ll}+\b", text))
     subjects: dict[str, list[str]] = {}
     for text in sorted(texts):
-        openers = Counter(OPENING_NAME.findall(text))
         full = {
             name.rpartition(" ")[2]: name
             for name in reversed(FULL_NAME.findall(text))
             if not lower[name.split()[0].lower()]
         }
-        for name, count in openers.items():
-            if lower[name.split()[0].lower()] <= (1 if " " not in name else 20) and not NO_NAME.search(name):
+        for name in OPENING_NAME.findall(text):
+            is_word = lower[name.split()[0].lower()] > (20 if " " in name else 1)
+            if not is_word and not NO_NAME.search(name) and (" " in name or text.count(name) > 1):
                 is_short = name in full
-                if count >= MIN_SENTENCES or (" " in name and text.count(name.split()[-1]) > MIN_SENTENCES):
-                    subjects.setdefault(full[name] if is_short else name, []).extend([name] * is_short)
+                subjects.setdefault(full[name] if is_short else name, []).extend([name] * is_short)
     taken = {alias for aliases in subjects.values() for alias in aliases}
     return {name: sorted(set(aliases)) for name, aliases in subjects.items() if name not in taken}
 
@@ -69,7 +67,7 @@ def run_pages(args: argparse.Namespace) -> None:
     if not (output / "commits").exists():
         args.work.mkdir(parents=True, exist_ok=True)
         run(inputs, output, {"Zzqxy": []})
-    run(inputs, output, recurring_names(output))
+    run(inputs, output, opening_names(output))
 
 
 def run_passages(args: argparse.Namespace) -> None:

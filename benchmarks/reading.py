@@ -28,7 +28,7 @@ COMMANDS = {
     "jsonl": "export {out} --format jsonl --to {out}/x",
     "csv": "export {out} --format csv --to {out}/x",
     "parquet": "export {out} --format parquet --to {out}/x",
-    "neo4j": "export {out} --format neo4j --to {out}/x",
+    "neo4j": "export {out} --format neo4j --to {out}/neo4j",
     "nquads": "export {out} --format nquads --to {out}/x",
     "report": "report {out}",
 }

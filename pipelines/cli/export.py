@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from soie.records import SoieError
@@ -50,8 +51,8 @@ def _check(args: argparse.Namespace) -> None:
         raise SoieError(f"--table is for jsonl, csv and parquet: {args.format} always holds the facts")
     if args.format in GRAPH_FORMATS and not args.to:
         raise SoieError(f"--format {args.format} needs --to PATH")
-    if args.format == "nquads" and args.changes and args.to == "-":
-        raise SoieError("--format nquads --changes writes two files: give --to a folder")
+    if (args.format == "neo4j" or args.changes) and (args.to == "-" or Path(args.to).is_file()):
+        raise SoieError("this export is several files: give --to a folder")
 
 
 def _export_table(args: argparse.Namespace, snapshot: "Snapshot", properties: "Properties | None") -> None:
@@ -68,23 +69,22 @@ def _export_table(args: argparse.Namespace, snapshot: "Snapshot", properties: "P
 def _export_graph(args: argparse.Namespace, snapshot: "Snapshot", properties: "Properties | None") -> None:
     from pipelines.export import neo4j, rdf
     from pipelines.export.graph import Graph, changes
-    from pipelines.export.target import create, file_path
+    from pipelines.export.target import file_path
 
     graph = Graph(snapshot, properties, literals=args.format == "nquads")
-    texts: dict[str, Iterable[str]]
-    match args.format, args.changes:
-        case "neo4j", False:
-            texts = {file_path(args.to, "graph.cypher"): neo4j.whole(graph)}
-        case "neo4j", True:
-            texts = {file_path(args.to, "changes.cypher"): neo4j.update(changes(graph))}
-        case "nquads", False:
-            texts = {file_path(args.to, "graph.nq"): rdf.additions(graph.edges(), graph.names)}
-        case _:
-            changed = changes(graph)
-            texts = {
-                file_path(f"{args.to}/", "remove.ru"): rdf.removals(changed),
-                file_path(f"{args.to}/", "add.nq"): rdf.additions(changed.edges, changed.names),
-            }
-    for path, pieces in texts.items():
-        with create(path) as file:
-            file.writelines(piece.encode() for piece in pieces)
+    if args.format == "nquads" and not args.changes:
+        _write(file_path(args.to, "graph.nq"), rdf.additions(graph.edges(), graph.names))
+        return
+    if args.format == "nquads":
+        texts = rdf.update(changes(graph))
+    else:
+        texts = neo4j.update(changes(graph)) if args.changes else neo4j.whole(graph)
+    for name, pieces in texts.items():
+        _write(file_path(f"{args.to}/", name), pieces)
+
+
+def _write(path: str, pieces: Iterable[str]) -> None:
+    from pipelines.export.target import create
+
+    with create(path) as file:
+        file.writelines(piece.encode() for piece in pieces)

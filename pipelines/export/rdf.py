@@ -34,7 +34,12 @@ def _labels(names: dict[Node, str]) -> dict[str, str]:
     return {iri: name for node, name in names.items() if (iri := _node(node)).startswith(f"<{NS}")}
 
 
-def removals(changes: Changes) -> Iterator[str]:
+def update(changes: Changes) -> dict[str, Iterable[str]]:
+    """Files by name."""
+    return {"remove.ru": _removals(changes), "add.nq": additions(changes.edges, changes.names)}
+
+
+def _removals(changes: Changes) -> Iterator[str]:
     """A SPARQL update to run before the additions are loaded."""
     for start in range(0, len(changes.stale), BATCH):
         facts = [f"<{NS}fact:{fact_id}>" for fact_id in changes.stale[start : start + BATCH]]

@@ -10,7 +10,7 @@ from pipelines.linking.lexicon import Lexicon
 from soie.records import Fact, Kind, Spans
 from soie.wording import phrase
 
-_QUOTED = regex.compile(r"[\"“„«「][^\"“”„«»「」]{20,}+[\"”“»」]")
+QUOTED = regex.compile(r"[\"“„«「][^\"“”„«»「」]{20,}+[\"”“»」]")
 _OPENING_CLAUSE = regex.compile(r"(\w+) [^,]*+,")
 
 
@@ -40,7 +40,7 @@ def main_clause(sentence: Sentence, facts: Sequence[Fact], lexicon: Lexicon) -> 
     """
     text = sentence.text
     wholes = {fact.subject for fact in facts} | {fact.object for fact in facts if fact.kind is Kind.DESCRIPTION}
-    wholes |= {(match.span(),) for match in _QUOTED.finditer(text)}
+    wholes |= {(match.span(),) for match in QUOTED.finditer(text)}
     if (opening := _OPENING_CLAUSE.match(text)) and opening[1].lower() in lexicon.subordinators:
         wholes.add((opening.span(),))
     free = [fact for fact in facts if not fact.subject or not _is_part(text, fact.subject, wholes)]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import regex
 
 from crawl.subjects import Subject
-from pipelines.linking.clauses import Clause
+from pipelines.linking.clauses import QUOTED, Clause
 from pipelines.linking.lexicon import Sort
 from pipelines.linking.phrases import anaphor_sort, whole_mention, words_of
 from pipelines.linking.selection import MAX_DISTANCE
@@ -17,6 +17,9 @@ from pipelines.linking.sorts import described_sort, is_name_word, mention_sort, 
 from soie.records import Kind
 
 _QUOTATION = regex.compile(r"[\"“„«「『]")
+_PRETERITE = regex.compile(r"(?i)(?:\w+(?:ó|ou|eu|iu)|fue|foi|tuvo|teve|hizo|fez)\b")
+_NOT_SINGULAR_SIE = regex.compile(r"(?:\w Sie|\b(?:\p{Ll}+e[rl]?n|sind) sie)$")
+"""The formal "you", and "they"."""
 _CHINESE_LEAD_IN = regex.compile(
     r"[\d\s，,－—~-]*+(?:[\d年月日至到起间初底末，,]|[于於自从從在后後来來曾经經亦也并並又还現现目前同次早先]){0,24}"
 )
@@ -55,16 +58,35 @@ def _fit(topic: Topic, clause: Clause) -> Sort | None:
     if wanted is None:
         return None
     fitting = wanted & topic.sort & (described_sort(clause) or Sort.ANY)
-    if Sort.OTHER in wanted and (fitting != Sort.PERSON or not lexicon.spaced):
-        # "It" can also be what was said, or what happened: "Norvale grew. It was a surprise."
-        is_comment = _describes(clause) and not described_sort(clause) and not _describes(before) and not topic.distance
-        if is_comment or lexicon.holds(before.sentence.text, lexicon.speech):
-            return None
+    if not _goes_on(topic, clause, is_pronoun=Sort.OTHER in wanted, fitting=fitting):
+        return None
     # An unsaid subject carries on the last one, so only a rival of the same sort is a doubt.
     contested = wanted if clause.subject else fitting & ~Sort.OTHER
     if all(fact.kind is not Kind.RELATION for fact in before.own_facts):  # A definition puts nothing else forward.
         contested &= ~Sort.OTHER
     return None if contested & rival_sorts(before, topic.subject) else fitting
+
+
+def _goes_on(topic: Topic, clause: Clause, *, is_pronoun: bool, fitting: Sort) -> bool:
+    """Whether the sentence reads as more about the topic. `is_pronoun` is for "it" and an unsaid subject."""
+    lexicon, before = clause.lexicon, topic.clause
+    if _reports_speech(before):
+        # Someone is quoted in passing: only more speech is surely theirs.
+        if fitting == Sort.PERSON and clause.subject:
+            return _reports_speech(clause)
+        if is_pronoun:
+            return False
+    if not is_pronoun or _describes(before) or topic.distance:
+        return True
+    if not clause.subject and lexicon.spaced:  # A verb in the present could be a command.
+        return _PRETERITE.match(clause.sentence.text, pos=clause.start) is not None
+    # "Norvale grew. It was a surprise."
+    return fitting == Sort.PERSON or not _describes(clause) or described_sort(clause) is not None
+
+
+def _reports_speech(clause: Clause) -> bool:
+    text = clause.sentence.text
+    return clause.lexicon.holds(text, clause.lexicon.speech) or QUOTED.search(text) is not None
 
 
 def _describes(clause: Clause) -> bool:
@@ -77,8 +99,9 @@ def _is_free(topic: Topic, clause: Clause) -> bool:
     lead_in = sentence.text[: clause.start]
     if _QUOTATION.search(lead_in) or sentence.text.endswith(("?", "？")):
         return False
-    is_formal_you = clause.subject_text == "Sie" and clause.start > 0
-    if is_formal_you or lexicon.empty_subject.match(sentence.text, pos=clause.start):
+    if _NOT_SINGULAR_SIE.search(lead_in + clause.subject_text) or lexicon.empty_subject.match(
+        sentence.text, pos=clause.start
+    ):
         return False
     # "It sued Norvale" is not about Norvale, and in "After Brimlow Labs left, it shrank" there is a nearer name.
     if any(mention.start < clause.start or mention.subject == topic.subject for mention in sentence.mentions):

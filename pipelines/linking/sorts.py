@@ -23,6 +23,7 @@ _PERSONAL_NAME = regex.compile(
 _TITLE = regex.compile(r"\b(?:Mrs?|Ms|Dr|Prof|Sir|President|Senator|Herr|Frau|Sra?)\.? $")
 _DOER = regex.compile(r"(?:\w{3}(?:[eo]r|ist|ant|ent|ee|ian)|man|son|wife|husband|friend|child|boy|girl|aide)$")
 """Endings of nouns that may be people: a manager, her daughter."""
+_HIS_OR_HER = frozenset({"he", "him", "his", "she", "her", "他", "她"})
 _SHORT_CHINESE_NAME = regex.compile(r"\p{Han}{2,3}")
 
 
@@ -68,6 +69,8 @@ def rival_sorts(clause: Clause, topic: Subject) -> Sort:
         text = phrase(sentence.text, spans)
         if whole_mention(sentence, spans, lexicon) is None and text.lower() not in lexicon.anaphors:
             rivals |= _phrase_sort(text, lexicon)
+    if lexicon.holds(sentence.text[: clause.start], _HIS_OR_HER):  # "His aunt Mara Holt agreed."
+        rivals |= Sort.PERSON
     aside = [span for spans in descriptions | settings for span in spans]
     for mention in sentence.mentions:
         if mention.subject != topic and not any(start <= mention.start < end for start, end in aside):

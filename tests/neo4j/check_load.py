@@ -20,14 +20,15 @@ class Neo4j:
     server: subprocess.Popen
     classpath: str
     port: int
+    imports: Path
 
     def query(self, cypher):
         print(cypher, file=self.server.stdin, flush=True)
         return json.loads(self.server.stdout.readline())
 
     def load(self, output, *options):
-        script = output / "script.cypher"
-        assert main(["export", str(output), "--format", "neo4j", "--to", str(script), *map(str, options)]) == 0
+        script = self.imports / "load.cypher"
+        assert main(["export", str(output), "--format", "neo4j", "--to", str(self.imports), *map(str, options)]) == 0
         shell = ["java", "-Dfile.encoding=UTF-8", "-cp", self.classpath, "org.neo4j.shell.Main"]
         subprocess.run([*shell, "-a", f"bolt://127.0.0.1:{self.port}", "-f", script], check=True, timeout=300)
 
@@ -45,9 +46,9 @@ def running(tmp_path_factory):
     subprocess.run(["mvn", "-q", "-B", "dependency:build-classpath", f"-Dmdep.outputFile={jars}"], cwd=HERE, check=True)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    command = ["java", "-cp", jars.read_text(), HERE / "Server.java", folder / "home", str(port)]
+    command = ["java", "-cp", jars.read_text(), HERE / "Server.java", folder / "home", str(port), folder / "import"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as server:
-        yield Neo4j(server, jars.read_text(), port)
+        yield Neo4j(server, jars.read_text(), port, folder / "import")
 
 
 @pytest.fixture

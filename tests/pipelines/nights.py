@@ -1,6 +1,6 @@
 """Two nights of a small crawl, with every status, every sort of object, and text that tries to be more than text."""
 
-HOSTILE = '=1+1 "q" \'r\' \\" \\u0022 \\\\u0027 \\ \x07\x1b[2J <script>alert(1)</script> `;` //x 无人机 🚁\\'
+HOSTILE = '=1+1 "q" \'r\' \\" \\u0022 \\\\u0027 \\ \x07\x1b[2J <script>alert(1)</script> `;` //x ␛b␛_ 无人机 🚁\\'
 
 FOUNDED = ("Norvale was founded in 2014.", "Norvale | was founded in | 2014")
 MAKES = "Norvale | makes | drones"

@@ -39,7 +39,7 @@ def test_a_pronoun_takes_the_id_and_the_name_and_keeps_its_own_spans():
                     "Orders | have doubled in | a year",
                     "Varnik | said | Orders",
                 ),
-                MOVED,
+                ("She added a warning.", "She | added | a warning"),
             ),
             ["Q3"],
         ),
@@ -80,6 +80,8 @@ def test_linked(sentences, expected):
         ),
         (("While Norvale makes drones, Kestrel sells kites.", "Norvale | makes | drones"), STAFF),
         (("Ilse Varnik hired a manager.", "Ilse Varnik | hired | a manager"), MOVED),
+        (("Varnik called it “the best book of a long and busy year”.", "Varnik | called | it"), MOVED),
+        (("Unlike her, Ilse Varnik resigned in May.", RESIGNED[1]), MOVED),
         (MAKER, MOVED),
         (RESIGNED, STAFF),
         (RESIGNED, COMPANY),
@@ -128,9 +130,15 @@ def test_a_title_or_an_article_tells_a_person_from_a_thing(name, first, second):
     assert len(statements(text + other[0], label, other[1], subjects=[Subject("x", name)])) == 1
 
 
-def test_the_german_formal_you_is_no_anaphor():
+def test_the_german_you_and_they_are_no_anaphors():
     first = ("Norvale baut Drohnen.", "Norvale | baut | Drohnen")
     assert not links(first, ("Hier kaufen Sie Motoren.", "Sie | kaufen | Motoren"), language="de")
+    assert not links(first, ("Hier kaufen sie Motoren.", "sie | kaufen | Motoren"), language="de")
+
+
+def test_a_command_has_no_unsaid_subject():
+    first = ("Norvale faz drones.", "Norvale | faz | drones")
+    assert not links(first, ("Compre um motor.", "_ | Compre | um motor"), language="pt")
 
 
 def test_an_unsaid_subject_after_speech_or_after_another_subject_is_left_alone():

@@ -111,3 +111,12 @@ def test_a_failed_export_leaves_the_last_one(tmp_path):
     assert main(["export", damaged.root, "--format", "csv", "--to", str(tmp_path / "facts.csv")]) == 1
     assert (tmp_path / "facts.csv").read_text() == "last night"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["facts.csv", "output"]
+
+
+def test_neo4j_files_hold_no_backslash_or_formula_and_their_script_no_text(snapshot, capsys, tmp_path):
+    export(capsys, snapshot.root, "--format", "neo4j", "--to", tmp_path)
+    with (tmp_path / "soie-nodes.csv").open(newline="", encoding="utf-8") as file:
+        names = {row["name"]: row["id"] for row in csv.DictReader(file)}
+    assert (names["Norvale Robotics"], names["Oslo Fair"]) == ("Q1", "")
+    assert not any("\\" in name or name.startswith("=") or name == "They" for name in names)
+    assert "Norvale" not in (tmp_path / "load.cypher").read_text("utf-8")

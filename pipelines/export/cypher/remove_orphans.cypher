@@ -1,0 +1,2 @@
+MATCH (n:Soie) WHERE NOT (n)--()
+CALL (n) { DELETE n } IN TRANSACTIONS;
