@@ -12,6 +12,7 @@ from crawl.folding import fold
 from crawl.urls import canonical, host_of, identity, is_web, redact
 from pipelines import launch, runners
 from pipelines.graph import build_forget
+from pipelines.report import REPORT_NAME
 from pipelines.stages.matching import url_of
 from pipelines.store import Forgotten, Recipe, Snapshot, Table, files, parquet
 from pipelines.store.commit import ForgottenSubject
@@ -21,7 +22,7 @@ from soie.records import SoieError
 
 
 def forget(snapshot: Snapshot, urls: Sequence[str], hosts: Sequence[str], subjects: Sequence[str]) -> Snapshot:
-    """Pruning then removes every older snapshot."""
+    """Pruning then removes every older snapshot. A report left in the output quotes them, so it goes too."""
     old = snapshot.commit.forgotten
     added = [
         _subject(snapshot, name)
@@ -33,7 +34,9 @@ def forget(snapshot: Snapshot, urls: Sequence[str], hosts: Sequence[str], subjec
         _distinct(*old.hosts, *map(_host, hosts)),
         _distinct(*old.subjects, *added),
     )
-    return _publish(snapshot, forgotten, snapshot.commit.recipe)
+    published = _publish(snapshot, forgotten, snapshot.commit.recipe)
+    files.delete(f"{snapshot.root}/{REPORT_NAME}")
+    return published
 
 
 def undo(snapshot: Snapshot, urls: Sequence[str], hosts: Sequence[str], subjects: Sequence[str]) -> Snapshot:

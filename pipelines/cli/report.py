@@ -3,6 +3,7 @@
 import argparse
 
 from pipelines.cli import one_line
+from pipelines.report import REPORT_NAME
 from soie.records import SoieError
 
 DEFAULT_LIMIT = 200_000
@@ -29,7 +30,7 @@ def main(args: argparse.Namespace) -> None:
     if args.limit < 0:
         raise SoieError("--limit must be 0, for all facts, or more")
     data = report_data(open_snapshot(args.output), args.limit)
-    path = file_path(args.to or f"{args.output}/", "report.html")
+    path = file_path(args.to or f"{args.output}/", REPORT_NAME)
     with create(path) as file:
         file.write(render(data))
     if path != STANDARD_OUTPUT:

@@ -1,6 +1,7 @@
 import pyarrow.parquet as pq
 import pytest
 
+from pipelines.cli import main
 from pipelines.forgetting import covers_url
 from pipelines.store import Forgotten, publish_tables
 
@@ -20,7 +21,9 @@ def test_a_url_and_a_host_leave_every_snapshot_until_that_is_undone(project, cap
     project.documents(PAGES)
     project.run()
     whole = project.graph()
+    assert main(["report", str(project.output)]) == 0
     assert project.forget("--url", "HTTPS://A.example/1#top", "--host", "b.example") == 0
+    assert not list(project.output.rglob("*.html"))
     assert project.column("facts", "object") == ["Brimlow Labs", "drones", "sensors"]
     assert not [word for word in ("Tartu", "Porto", "a.example/1", "b.example") if word in on_disk(project)]
     assert project.column("changes", "change") == ["added"] * 3 + ["retracted"] * 2
