@@ -6,7 +6,7 @@ DATA ?= $(firstword $(wildcard data ../shared/data) data)
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.[torch,dev]'
 
-.PHONY: install run-local test lint bench
+.PHONY: install run-local test test-neo4j lint bench
 
 install: .venv/installed
 
@@ -29,6 +29,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+test-neo4j: install java
+	$(BIN)/pytest tests/neo4j/check_load.py
 
 bench: install
 	$(BIN)/python benchmarks/extract_speed.py --data "$(DATA)"

@@ -1,0 +1,95 @@
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+import torch
+from transformers import PreTrainedTokenizerFast
+
+import soie
+from pipelines.cli import main
+from soie.corpora.facts import read_examples
+from soie.training import loop
+
+CORPUS = Path(__file__).parents[2] / "corpus"
+STAGE = '[[stages]]\ntrain = ["facts.jsonl"]\nepochs = 2\n'
+
+
+@pytest.fixture
+def train(tmp_path, small_transformer, tokenizer):
+    """Runs `soie train` on a recipe's first lines, with twelve sentences and a small encoder at hand."""
+    small_transformer.save_pretrained(tmp_path / "encoder")
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(tmp_path / "encoder")
+    (tmp_path / "facts.jsonl").write_bytes(b"".join((CORPUS / "written-en.jsonl").read_bytes().splitlines(True)[:12]))
+    (tmp_path / "text.jsonl.gz").write_bytes(gzip.compress(b'{"text": "Some plain text."}'))
+
+    def run(settings=f"encoder = '{tmp_path}/encoder'", output="out", stages=STAGE):
+        recipe = tmp_path / "recipe.toml"
+        recipe.write_text(f'dev = "facts.jsonl"\nbatch_tokens = 100\nwarmup_steps = 2\n{settings}\n{stages}')
+        return main(["train", str(recipe), "--output", str(tmp_path / output)])
+
+    return run
+
+
+def test_a_run_that_is_killed_resumes_to_the_same_weights(train, tmp_path, monkeypatch, capsys):
+    assert train(output="whole") == 0
+    save = loop._save
+
+    def save_then_die(*arguments):
+        save(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(loop, "SAVE_EVERY_SECONDS", 0)
+        patch.setattr(loop, "_save", save_then_die)
+        assert train() == 130
+    assert train() == 0
+    assert "resuming after step 1\n" in capsys.readouterr().out
+    whole, resumed = (torch.load(tmp_path / name / "state.pt")["network"] for name in ("whole", "out"))
+    torch.testing.assert_close(resumed, whole)
+
+    assert train(stages=STAGE.replace("2", "3")) == 1
+    assert "comes from another recipe" in capsys.readouterr().err
+
+
+def test_a_pruned_fixed_slot_model_trains_and_another_starts_from_it(train, tmp_path):
+    network = '[network]\narchitecture = "detie"\nhead = "fixed"'
+    assert (
+        train(f"encoder = '{tmp_path}/encoder'\nvocabulary = 20000\nvocabulary_text = ['text.jsonl.gz']\n{network}")
+        == 0
+    )
+    assert train(f"start_from = '{tmp_path}/out/int8'\n[network]\narchitecture = 'use'", "second") == 0
+    for folder in "out/float", "out/int8", "second/float", "second/int8":
+        model = soie.load(tmp_path / folder)
+        assert model.tokenizer.get_vocab_size() == 20000
+        assert model.needs_subject == folder.startswith("second")
+        assert model.extract(["Ann owns a shop."], ["Ann"])[0].failure is None
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ("encoder = 'x'\nlayer = 3", "unknown field `layer`"),
+        ("encoder = 'x'\nlayers = 0", "layers"),
+        ("", "either `encoder` or `start_from`"),
+        ("encoder = 'x'\nvocabulary_text = ['{data}/none.gz']", "no such file"),
+        ("encoder = '/no/such/folder'", "cannot load the encoder"),
+        ("encoder = ", "recipe.toml"),
+    ],
+)
+def test_a_bad_recipe_gets_one_line(train, capsys, settings, message):
+    capsys.readouterr()
+    assert train(settings) == 1
+    [line] = capsys.readouterr().err.splitlines()
+    assert message in line
+
+
+def test_a_label_may_point_at_a_passage_and_a_bad_span_is_named(tmp_path):
+    (tmp_path / "text.jsonl.gz").write_bytes(gzip.compress(b'{"text": "a"}\n{"text": "Hi. Ann, a pilot."}\n'))
+    fact = {"kind": "description", "status": "asserted", "subject": [[0, 3]], "predicate": [], "object": [[5, 12]]}
+    labels = tmp_path / "labels.jsonl"
+    labels.write_text(json.dumps({"passage": {"file": "text.jsonl.gz", "line": 2, "span": [4, 17]}, "facts": [fact]}))
+    assert read_examples(labels, tmp_path)[0].text == "Ann, a pilot."
+    labels.write_text("\n" + json.dumps({"text": "Ann", "facts": [fact]}))
+    with pytest.raises(soie.SoieError, match=r"line 2: the span \[5, 12\]"):
+        read_examples(labels, tmp_path)
