@@ -16,6 +16,7 @@ from pipelines import linking, models, progress, runners
 from pipelines.config import Config
 from pipelines.forgetting import with_listed
 from pipelines.graph import Job, build_run
+from pipelines.report import REPORT_NAME
 from pipelines.stages.matching import check_input
 from pipelines.stages.reading import Reading
 from pipelines.stages.tasks import Search
@@ -61,7 +62,7 @@ def plan(config: Config, local: bool, parse_processes: int = 1) -> Job:
         check_service(config.search, config.crawl)
         if not config.subjects:
             raise SoieError("--search needs --subjects: the names to search for")
-    skipped = [f"{root}/{name}" for name in OWN_NAMES]
+    skipped = [f"{root}/{name}" for name in (*OWN_NAMES, REPORT_NAME)]
     skipped += [files.absolute(path) for path in (config.subjects, config.summary) if path]
     for value in config.input:
         if is_remote(value):
