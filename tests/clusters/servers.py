@@ -78,8 +78,11 @@ class Server(subprocess.Popen):
             return True
 
         wait_for(listens, f"answer on port {port} (see {self.log})")
+        assert self.is_private()
+
+    def is_private(self):
         addresses = {c.laddr.ip for p in self.family() for c in p.net_connections() if c.status == psutil.CONN_LISTEN}
-        assert addresses <= {HOST, "::1", f"::ffff:{HOST}"}
+        return addresses <= {HOST, "::1", f"::ffff:{HOST}"}
 
 
 @contextmanager

@@ -54,6 +54,7 @@ def kill_workers(pool):
 
 def test_flink_has_two_task_managers(flink):
     assert flink.ask("overview")["slots-total"] == 2
+    assert all(server.is_private() for server in flink.task_managers)
 
 
 def test_two_nights_equal_the_local_runs(cluster, crawl):
