@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from soie.detie import decoding as detie
 from soie.detie.config import DetieConfig
 from soie.detie.masks import Slots
-from soie.records import Fact, Query, SoieError, Span
+from soie.records import STATUSES, Fact, Query, SoieError, Span, Status
 from soie.tokens import Tokens, tokenise, with_subject
 from soie.use import decoding as use
 from soie.use.config import UseConfig
 from soie.use.tags import Cells
+
+CAUTION = np.array([2.0 if status is Status.ASSERTED else 0.0 for status in STATUSES])
+"""Asserting a denied or planned fact is the worse mistake, so "asserted" must be about seven times likelier."""
 
 
 def passes(config: DetieConfig | UseConfig, query: Query) -> list[Query]:
@@ -38,5 +42,7 @@ def decode(
 ) -> list[list[Fact]]:
     """The candidates of each sentence, with raw scores."""
     if isinstance(config, DetieConfig):
-        return detie.decode(Slots(*outputs), sentences)
-    return use.decode(Cells(*outputs), sentences)
+        slots = Slots(*outputs)
+        return detie.decode(slots._replace(statuses=slots.statuses - CAUTION), sentences)
+    cells = Cells(*outputs)
+    return use.decode(cells._replace(statuses=cells.statuses - CAUTION), sentences)

@@ -34,6 +34,8 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     vocabulary_text: tuple[Path, ...] = ()
     network: DetieConfig | UseConfig | None = None
     """With `start_from`, a new network of this shape on that model's encoder. With `encoder`, DetIE by default."""
+    lowest_threshold: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.0
+    """The default threshold is the one with the best dev F1, but no lower than this."""
     encoder_rate: float = 2e-4
     head_rate: float = 2e-3
     warmup_steps: Count = 150

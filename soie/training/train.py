@@ -48,13 +48,13 @@ def train(recipe: Recipe, data: Path, output: Path) -> None:
 
     runtime = TorchRuntime(network.cpu())
     safetensors.torch.save_file(network.state_dict(), output / "float" / FLOAT_WEIGHTS)
-    _publish(network, score(runtime), output / "float" / FLOAT_WEIGHTS)
+    _publish(network, recipe, score(runtime), output / "float" / FLOAT_WEIGHTS)
 
     sample = random.Random(recipe.seed).sample(steps, min(RANGE_BATCHES, len(steps)))
     quantise(network.encoder.transformer, lambda: [runtime(step.tokens) for step in sample])
     weights = output / "int8" / INT8_WEIGHTS
     export(network, to_tensors(sample[0].tokens, network), weights)
-    _publish(network, score(OnnxRuntime(weights, usable_cores())), weights)
+    _publish(network, recipe, score(OnnxRuntime(weights, usable_cores())), weights)
 
 
 def _line(outcomes: Sequence[Outcome]) -> str:
@@ -63,8 +63,9 @@ def _line(outcomes: Sequence[Outcome]) -> str:
     return f"dev F1 {best_score(outcomes).f1:.1f} ({', '.join(each)})"
 
 
-def _publish(network: Network, outcomes: Sequence[Outcome], weights: Path) -> None:
+def _publish(network: Network, recipe: Recipe, outcomes: Sequence[Outcome], weights: Path) -> None:
     calibration, threshold = fit_calibration(outcomes)
+    threshold = max(threshold, recipe.lowest_threshold)
     transformer = network.encoder.transformer.config.to_diff_dict()
     manifest = Manifest(network=network.config, transformer=transformer, calibration=calibration, threshold=threshold)
     seal(weights.parent, manifest, weights.name)

@@ -85,10 +85,10 @@ def test_short_sentences_in_five_languages(model, outcomes, floor, request):
 @pytest.mark.skipif(not DATA.is_dir(), reason="the facts corpus is not beside the checkout")
 @pytest.mark.parametrize(
     ("model", "outcomes", "floors"),
-    [("detie", open_outcomes, {"en": 58, "zh": 50}), ("use", subject_outcomes, {"en": 50, "zh": 45})],
+    [("detie", open_outcomes, {"en": 62, "zh": 55}), ("use", subject_outcomes, {"en": 60, "zh": 59})],
 )
 def test_the_dev_set(model, outcomes, floors):
     found = outcomes(soie.load(model, 0), read_examples(DATA / "facts" / "dev.jsonl", DATA))
     for lang, floor in floors.items():
         assert best_score([outcome for outcome in found if outcome.lang == lang]).f1 >= floor
-    assert score_at(found, verify(model).threshold).f1 >= min(floors.values())
+    assert score_at(found, verify(model).threshold).precision >= 75
