@@ -91,11 +91,10 @@ def main() -> None:
             rounds.append((baseline(encoder, sample) * size[0] / size[1], ours(sentences, "detie"), ours(pairs, "use")))
         paper, detie, use = map(median, zip(*rounds, strict=True))
         ratios = [rates[1] / rates[0] for rates in rounds]
+        spread = f"{min(ratios):.1f} to {max(ratios):.1f}"
         print(f"{name}: {len(texts)} sentences, median of {args.rounds} rounds, {torch.get_num_threads()} threads")
         print(f"  the paper's set-up  {paper:6.1f} sentences/s")
-        print(
-            f"  soie extract, DetIE {detie:6.1f} sentences/s  {detie / paper:.1f}x ({min(ratios):.1f} to {max(ratios):.1f})"
-        )
+        print(f"  soie extract, DetIE {detie:6.1f} sentences/s  {detie / paper:.1f}x ({spread})")
         print(f"  soie extract, USE   {use:6.1f} pairs/s      {use / paper:.1f}x")
 
 
