@@ -10,11 +10,11 @@ from soie.records import Span
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
 _LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}\xad]--[{_UNSPACED}]]"
 # "4.5" and "didn't" are single words, since half of either would state something else.
-_WORD = regex.compile(rf"(?V1){_LETTERS}+(?:(?<=\d)[.,]\d{_LETTERS}*)*(?:['’]t\b)?|[^\s\p{{Cf}}\p{{Cc}}]")
+_WORD = regex.compile(rf"(?V1){_LETTERS}+(?:(?<=\d)[.,]\d{_LETTERS}*)*(?:['’]t\b)?|[^\s\p{{Cf}}\p{{Cc}}\p{{EPres}}]")
 
 
 def split_words(text: str) -> list[Span]:
-    """Runs of letters and digits; every Chinese character and every other visible sign stands alone."""
+    """Runs of letters and digits; every Chinese character and every other sign stands alone. An emoji is no word."""
     return [match.span() for match in _WORD.finditer(text)]
 
 

@@ -165,7 +165,7 @@ def test_the_budget_of_padded_tokens_holds(project, monkeypatch):
 
 def test_an_interrupt_is_one_line_and_publishes_nothing(project, monkeypatch, capsys):
     project.write("pages/a.txt", "Norvale makes drones.")
-    monkeypatch.setattr(soie, "load", lambda *_: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(soie, "load", lambda *_: signal.default_int_handler(signal.SIGINT, None))
     assert project.status() == 130
     assert capsys.readouterr().err.splitlines()[-1] == "soie run: interrupted"
     assert find_snapshot(project.output) is None
