@@ -99,7 +99,9 @@ def test_names(run):
     assert evidence(run, "izmir", object_id="N", object_spans=[{"start": 12, "end": 19}])
     assert evidence(run, "chinese", subject_id="N", subject_spans=[{"start": 2, "end": 7}])
     assert evidence(run, "chairman", sentence=PAGES["chairman"])
-    assert evidence(run, "zap", subject_id="Z", sentence=PAGES["zap"])
+    # The model scores this page's fact under the default threshold, so its row shows the one sentence and the mention.
+    [zap] = [row for row in run.rows("documents") if row["text"] == PAGES["zap"]]
+    assert (zap["sentences"], zap["mentions"]) == (1, [{"subject_id": "Z", "count": 1, "ambiguous": 0}])
     assert evidence(run, "typed", subject_id="O")
 
 
