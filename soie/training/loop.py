@@ -12,6 +12,7 @@ from soie.loading import usable_cores
 from soie.records import SoieError
 from soie.torch_runtime import Network
 from soie.training.lessons import Lessons, loss
+from soie.training.narrowing import match_width
 from soie.training.plan import Step, digest
 from soie.training.recipe import Recipe
 
@@ -23,8 +24,8 @@ MAX_LOADERS = 4
 
 def optimise(network: Network, recipe: Recipe, lessons: Lessons, state: Path, report: Callable[[], str]) -> None:
     """Run the steps that `state` has not seen. `report` gives the line to print after each epoch."""
-    optimiser, steps = _optimiser(network, recipe), lessons.steps
-    done = _resume(network, optimiser, recipe, steps, state) if state.exists() else 0
+    steps = lessons.steps
+    optimiser, done = _resume(network, recipe, steps, state) if state.exists() else (_optimiser(network, recipe), 0)
     saved_at, mean_loss = time.monotonic(), 0.0
     network.train()
     loaders = min(MAX_LOADERS, usable_cores() - 1) if next(network.parameters()).is_cuda else 0
@@ -77,15 +78,18 @@ def _save(network: Network, optimiser: torch.optim.Optimizer, done: int, history
     partial.replace(state)
 
 
-def _resume(
-    network: Network, optimiser: torch.optim.Optimizer, recipe: Recipe, steps: Sequence[Step], state: Path
-) -> int:
+def _resume(network: Network, recipe: Recipe, steps: Sequence[Step], state: Path) -> tuple[torch.optim.Optimizer, int]:
+    """The optimiser as it was saved, and the number of steps done."""
     saved = torch.load(state, map_location="cpu")
     if saved["format_version"] > STATE_VERSION:
         raise SoieError(f"{state} has format version {saved['format_version']}, which needs a newer soie")
     if saved["digest"] != digest(recipe, steps[: saved["done"]]):
         raise SoieError(f"{state} comes from another recipe or other data: delete it, or choose another --output")
+    # The shipped model that a run started from may have had another width in that release.
+    stored = {name.removeprefix("encoder.transformer."): weight for name, weight in saved["network"].items()}
+    match_width(network.encoder.transformer, stored)
     network.load_state_dict(saved["network"])
+    optimiser = _optimiser(network, recipe)
     optimiser.load_state_dict(saved["optimiser"])
     tqdm.write(f"resuming after step {saved['done']}")
-    return saved["done"]
+    return optimiser, saved["done"]

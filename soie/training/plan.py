@@ -85,7 +85,7 @@ def digest(recipe: Recipe, steps: Sequence[Step]) -> str:
     """Equal for two runs that have done the same so far. Stages may be added to a recipe whose run has begun."""
     start = recipe.encoder, recipe.start_from, recipe.layers, recipe.vocabulary, recipe.network, recipe.seed
     hashed = hashlib.sha256(repr((start, recipe.encoder_rate, recipe.head_rate)).encode())
-    hashed.update(bytes(recipe.tuned_layers or 0))
+    hashed.update(bytes(recipe.tuned_layers or 0) + b"unit" * (recipe.feed_forward or 0))
     for step in steps:
         hashed.update(repr((step.rate, [(gold.text, len(gold.facts)) for _, gold in step.pairs])).encode())
         hashed.update(b"soft" * step.soft + b"varied" * bool(step.variations))

@@ -38,6 +38,8 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     start_from: str | None = None
     """A model to fine-tune, in place of `encoder`, `layers` and `vocabulary`."""
     layers: Count | None = None
+    feed_forward: Count | None = None
+    """Narrow each feed-forward layer to this many units before training."""
     tuned_layers: Count | None = None
     """Only this many of the top layers learn."""
     vocabulary: Count | None = None

@@ -23,14 +23,15 @@ from soie.training.calibration import fit_calibration
 from soie.training.export import export
 from soie.training.lessons import Lessons
 from soie.training.loop import optimise
+from soie.training.narrowing import narrow
 from soie.training.plan import plan
 from soie.training.quantise import quantise
 from soie.training.recipe import Recipe
 from soie.training.start import starting_point
 
-RANGE_BATCHES = 32
-"""How many training batches set the ranges of the int8 activations."""
-RANGE_BATCH_SIZE = 20
+SAMPLE_BATCHES = 32
+"""How many training batches guide the narrowing, and set the ranges of the int8 activations."""
+SAMPLE_BATCH_SIZE = 20
 
 
 def train(recipe: Recipe, data: Path, output: Path, float_only: bool = False) -> None:
@@ -49,7 +50,16 @@ def train(recipe: Recipe, data: Path, output: Path, float_only: bool = False) ->
         extractor = Extractor(network.config, tokenizer, runtime)
         return (subject_outcomes if extractor.needs_subject else open_outcomes)(extractor, dev)
 
+    numbers = random.Random(recipe.seed).sample(range(len(steps)), min(SAMPLE_BATCHES, len(steps)))
+    queries = [[query for query, _ in steps[number].pairs[:SAMPLE_BATCH_SIZE]] for number in numbers]
+    sample = [[encode(network.config, tokenizer, query) for query in batch] for batch in queries]
+
+    def run_sample() -> object:
+        return list(map(TorchRuntime(network), sample))
+
     network.to(best_device())
+    if recipe.feed_forward:
+        narrow(network.encoder.transformer, recipe.feed_forward, run_sample)
     lessons = Lessons(network.config, tokenizer, steps, recipe.seed)
     gc.freeze()  # A plan's millions of objects would slow every collection.
     try:
@@ -63,11 +73,7 @@ def train(recipe: Recipe, data: Path, output: Path, float_only: bool = False) ->
     if float_only:
         return
 
-    numbers = random.Random(recipe.seed).sample(range(len(steps)), min(RANGE_BATCHES, len(steps)))
-    queries = [[query for query, _ in steps[number].pairs[:RANGE_BATCH_SIZE]] for number in numbers]
-    sample = [[encode(network.config, tokenizer, query) for query in batch] for batch in queries]
-    runtime = TorchRuntime(network)
-    quantise(network.encoder.transformer, lambda: [runtime(batch) for batch in sample])
+    quantise(network.encoder.transformer, run_sample)
     weights = output / "int8" / INT8_WEIGHTS
     export(network, to_tensors(collate(sample[0]), network), weights)
     _publish(network, recipe, score(OnnxRuntime(weights, usable_cores())), weights)

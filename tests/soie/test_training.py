@@ -1,5 +1,6 @@
 import gzip
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from soie.corpora.facts import read_examples
 from soie.detie.config import DetieConfig
 from soie.torch_runtime import load_network
 from soie.training import loop
+from soie.training.narrowing import narrow
 from soie.training.plan import digest, plan
 from soie.training.recipe import Recipe, Stage
 from soie.use.config import UseConfig
@@ -76,6 +78,29 @@ def test_only_the_top_layers_learn_and_a_teacher_needs_no_int8(train, tmp_path, 
     ).encoder.transformer.encoder.layer
     torch.testing.assert_close(trained[0].state_dict(), small_transformer.encoder.layer[0].state_dict())
     assert trained[1].output.dense.bias.any()
+
+
+def test_narrowing_drops_the_units_that_others_can_stand_in_for(small_transformer):
+    layer, pieces = small_transformer.eval().encoder.layer[0], torch.randint(1000, (16, 40))
+    with torch.no_grad():
+        torch.nn.init.normal_(layer.output.dense.weight)
+        torch.nn.init.normal_(layer.intermediate.dense.weight, std=0.3)
+        layer.intermediate.dense.weight[:24] = layer.intermediate.dense.weight[24]
+        before = small_transformer(pieces).last_hidden_state
+        narrow(small_transformer, 40, lambda: small_transformer(pieces))
+        torch.testing.assert_close(small_transformer(pieces).last_hidden_state, before, atol=0.03, rtol=0)
+    assert layer.output.dense.in_features == small_transformer.config.intermediate_size == 40
+
+
+def test_a_run_resumes_though_the_model_it_started_from_has_since_been_narrowed(train, tmp_path):
+    encoder, start = f"encoder = '{tmp_path}/encoder'", f"start_from = '{tmp_path}/shipped/float'"
+    assert train(encoder, "shipped", flags=["--float-only"]) == 0
+    assert train(start, flags=["--float-only"]) == 0
+    shutil.rmtree(tmp_path / "shipped")
+    assert train(f"{encoder}\nfeed_forward = 24", "shipped", flags=["--float-only"]) == 0
+    assert train(start, stages=STAGE * 2, flags=["--float-only"]) == 0
+    for folder, width in (tmp_path / "shipped" / "float", 24), (tmp_path / "out" / "float", 64):
+        assert load_network(folder, verify(folder)).encoder.transformer.config.intermediate_size == width
 
 
 def test_a_pruned_fixed_slot_model_trains_and_another_starts_from_it(train, tmp_path):
