@@ -13,9 +13,8 @@ from onnx import TensorProto, helper, numpy_helper
 import soie
 from benchmarks import samples
 from benchmarks.measuring import options
-from soie.batching import batches_by_length
 from soie.checkpoint import INT8_WEIGHTS, locate, verify
-from soie.tokens import MAX_TOKENS, collate, tokenise
+from soie.tokens import collate
 
 SIDES = (384, 768, 1536)
 PAGES = 80
@@ -50,11 +49,11 @@ def main() -> None:
     args = options(__doc__).parse_args()
     extractor, shape = soie.load("detie"), verify("detie").transformer
     texts = samples.sentences(samples.real_pages(args.data)[:PAGES])["en"]
-    sentences = [t for text in texts if (t := tokenise(extractor.tokenizer, text)).words and len(t) <= MAX_TOKENS]
+    batches = [list(batch.values()) for batch in extractor.batches(map(soie.Query, texts))[0]]
+    sentences = [tokens for batch in batches for tokens in batch]
     with tempfile.TemporaryDirectory() as folder:
         session = one_thread(locate("detie") / INT8_WEIGHTS, f"{folder}/profile")
-        for indexes in batches_by_length(list(map(len, sentences)), extractor.runtime.batch_tokens, 0):
-            batch = collate([sentences[index] for index in indexes])
+        for batch in map(collate, batches):
             session.run(None, {given.name: getattr(batch, given.name) for given in session.get_inputs()})
         events = json.loads(Path(session.end_profiling()).read_text())
     seconds: Counter[str] = Counter()

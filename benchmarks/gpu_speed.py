@@ -1,7 +1,6 @@
 """Both models on a GPU, beside the DetIE paper's set-up on the same card."""
 
 import argparse
-import re
 import time
 from collections.abc import Callable
 from functools import partial
@@ -12,14 +11,10 @@ import torch
 
 import soie
 from benchmarks.paper_encoder import PaperEncoder
-from soie.batching import batches_by_length
+from benchmarks.samples import pairs
 from soie.corpora.facts import read_passages
 from soie.extractor import Extractor
-from soie.reading import encode
 from soie.subjects import occurrences
-from soie.tokens import MAX_TOKENS
-
-NAME = re.compile(r"[A-Z]\w+(?: [A-Z]\w+)*")
 
 
 def rate(count: int, work: Callable[[], object], rounds: int) -> float:
@@ -42,10 +37,8 @@ def paper(texts: list[str]) -> Callable[[], object]:
 
 def network(model: Extractor, queries: list[soie.Query]) -> tuple[int, Callable[[], object]]:
     """The encoder and the heads, on text already tokenised, with the copies to and from the card."""
-    encoded = (encode(model.network, model.tokenizer, query) for query in queries)
-    sentences = [tokens for tokens in encoded if tokens.words and len(tokens) <= MAX_TOKENS]
-    batches = batches_by_length(list(map(len, sentences)), model.runtime.batch_tokens, model.runtime.max_padding)
-    return len(sentences), lambda: [len(model.runtime([sentences[index] for index in batch])) for batch in batches]
+    batches = [list(batch.values()) for batch in model.batches(queries)[0]]
+    return sum(map(len, batches)), lambda: [len(model.runtime(batch)) for batch in batches]
 
 
 def main() -> None:
@@ -56,7 +49,7 @@ def main() -> None:
     if not torch.cuda.is_available():
         parser.error("torch finds no GPU")
     texts = list(dict.fromkeys(read_passages(args.sentences)))
-    named = (soie.Query(text, occurrences(text, NAME.findall(text)[:1])) for text in texts)
+    named = (soie.Query(row["text"], occurrences(row["text"], [row["subject"]])) for row in pairs(texts))
     baseline = rate(len(texts), paper(texts), args.rounds)
     print(f"{torch.cuda.get_device_name()}, {len(texts)} sentences: the paper's set-up {baseline:.0f}/s")
     for name, queries in ("detie", list(map(soie.Query, texts))), ("use", [q for q in named if q.subjects]):

@@ -63,7 +63,7 @@ class Extractor:
     def answer(self, queries: Sequence[Query]) -> list[Extraction]:
         """One extraction for each query, in order. A sentence that fails gets its reason; the others succeed."""
         needed = [passes(self.network, query) for query in queries]
-        read = self._read(dict.fromkeys(chain.from_iterable(needed)))
+        read = self._read(list(chain.from_iterable(needed)))
         answers = []
         for query, parts in zip(queries, needed, strict=True):
             failure = next((read[part].failure for part in parts if read[part].failure), None)
@@ -71,21 +71,26 @@ class Extractor:
             answers.append(about(Extraction(query.text, facts, failure), query.subjects))
         return answers
 
-    def _read(self, queries: Iterable[Query]) -> dict[Query, Extraction]:
-        done, pending = {}, []
-        for query in queries:
+    def batches(self, queries: Iterable[Query]) -> tuple[list[dict[Query, Tokens]], list[Query]]:
+        """The distinct queries that have words, as the network takes them; and apart, those too long for it."""
+        pending, too_long = [], []
+        for query in dict.fromkeys(queries):
             tokens = encode(self.network, self.tokenizer, query) if len(query.text) <= MAX_CHARACTERS else None
             if tokens is None or len(tokens) > MAX_TOKENS:
-                done[query] = Extraction(query.text, failure=Failure.TOO_LONG)
+                too_long.append(query)
             elif tokens.words:
                 pending.append((query, tokens))
-            else:
-                done[query] = Extraction(query.text)
         pending.sort(key=lambda pair: len(pair[1].words))  # The heads pad a batch to its most words.
         lengths = [len(tokens) for _, tokens in pending]
         batches = batches_by_length(lengths, self.runtime.batch_tokens, self.runtime.max_padding)
+        return [dict(pending[index] for index in batch) for batch in batches], too_long
+
+    def _read(self, queries: list[Query]) -> dict[Query, Extraction]:
+        batches, too_long = self.batches(queries)
+        done = {query: Extraction(query.text) for query in queries}
+        done |= {query: Extraction(query.text, failure=Failure.TOO_LONG) for query in too_long}
         with ThreadPoolExecutor(self.runtime.threads) as pool:
-            for extractions in pool.map(self._run, ([pending[index] for index in batch] for batch in batches)):
+            for extractions in pool.map(self._run, (list(batch.items()) for batch in batches)):
                 done.update(extractions)
         return done
 

@@ -9,12 +9,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from soie.batching import batches_by_length
 from soie.detie.decoding import Floats, log_softmax
 from soie.detie.masks import LABELS, LIVE_LOGIT, Label, Slots, to_spans
 from soie.extractor import Extractor
-from soie.records import KINDS, Fact, Kind, Span, Status
-from soie.tokens import MAX_TOKENS, Integers, tokenise
+from soie.records import KINDS, Fact, Kind, Query, Span, Status
+from soie.tokens import Integers
 
 BACKGROUND_WEIGHTS = (1.0, 0.5, 0.25)
 """Each slot offers one mask for each of these, from its surest words to a generous reading."""
@@ -24,19 +23,15 @@ MIN_OVERLAP = 0.3
 
 def consensus_facts(extractor: Extractor, texts: Sequence[str]) -> list[list[Fact]]:
     """A fact's confidence is the mean of the precision and the recall that it is expected to add."""
-    sentences = [tokenise(extractor.tokenizer, text) for text in texts]
-    usable = [index for index, tokens in enumerate(sentences) if tokens.words and len(tokens) <= MAX_TOKENS]
-    runtime = extractor.runtime
-    facts: list[list[Fact]] = [[] for _ in texts]
-    for batch in batches_by_length([len(sentences[i]) for i in usable], runtime.batch_tokens, runtime.max_padding):
-        slots = Slots(*runtime([sentences[usable[member]] for member in batch]))
+    facts: dict[str, list[Fact]] = {}
+    for batch in extractor.batches(map(Query, texts))[0]:
+        slots = Slots(*extractor.runtime(list(batch.values())))
         objectness, chances = slots.objectness[tuple(slots.places.T)], _chances(slots)
-        for place, member in enumerate(batch):
-            words = sentences[usable[member]].words
+        for place, (query, tokens) in enumerate(batch.items()):
             rows = (slots.places[:, 0] == place) & (objectness > LIVE_LOGIT)
-            chosen = choose_masks(1 / (1 + np.exp(-objectness[rows])), chances[rows, : 1 + len(words)])
-            facts[usable[member]] = [fact for mask, gain in chosen if (fact := _fact(mask, gain, words))]
-    return facts
+            chosen = choose_masks(1 / (1 + np.exp(-objectness[rows])), chances[rows, : 1 + len(tokens.words)])
+            facts[query.text] = [fact for mask, gain in chosen if (fact := _fact(mask, gain, tokens.words))]
+    return [facts.get(text, []) for text in texts]
 
 
 def choose_masks(exists: Floats, chances: Floats) -> Iterator[tuple[Integers, float]]:
