@@ -1,5 +1,6 @@
 """Floors for the shipped weights. None of these sentences may be trained on."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ from soie.checkpoint import verify
 from soie.corpora.facts import read_examples
 from soie.records import Example, Status
 from soie.scoring.evaluation import open_outcomes, subject_outcomes
-from soie.scoring.exact import best_score, score_at
+from soie.scoring.exact import best_score, score_at, wrongly_asserted
 from tests.soie.notation import fact, lines
 
 DATA = Path(__file__).parents[3] / "shared" / "data"
@@ -43,18 +44,28 @@ AMONG = {
 }
 
 
+NAMES = ["Norvale Robotics", "Norvale", "Brimlow Labs", "Ilse Varnik", "Kestrel Capital"]
+
+
+@pytest.fixture(params=["detie", "use"])
+def extract(request):
+    """DetIE is told no subject. USE is told every name in the sentence, the true subject or not."""
+    model = request.getfixturevalue(request.param)
+    return lambda text: model.extract([text], re.findall("|".join(NAMES), text) if model.needs_subject else None)[0]
+
+
 @pytest.mark.parametrize("text", EXACT)
-def test_a_plain_sentence_gives_its_facts_and_no_others(detie, text):
-    assert lines(*detie.extract([text])) == set(EXACT[text])
+def test_a_plain_sentence_gives_its_facts_and_no_others(extract, text):
+    assert lines(extract(text)) == set(EXACT[text])
 
 
 @pytest.mark.parametrize("text", AMONG)
-def test_the_main_facts_are_found(detie, text):
-    assert lines(*detie.extract([text])) >= set(AMONG[text])
+def test_the_main_facts_are_found(extract, text):
+    assert lines(extract(text)) >= set(AMONG[text])
 
 
-def test_not_only_negates_nothing(detie):
-    [extraction] = detie.extract(["Norvale not only builds drones but also sells them."])
+def test_not_only_negates_nothing(extract):
+    extraction = extract("Norvale not only builds drones but also sells them.")
     assert {found.status for found in extraction.facts} == {Status.ASSERTED}
 
 
@@ -85,10 +96,12 @@ def test_short_sentences_in_five_languages(model, outcomes, floor, request):
 @pytest.mark.skipif(not DATA.is_dir(), reason="the facts corpus is not beside the checkout")
 @pytest.mark.parametrize(
     ("model", "outcomes", "floors"),
-    [("detie", open_outcomes, {"en": 62, "zh": 55}), ("use", subject_outcomes, {"en": 65, "zh": 63})],
+    [("detie", open_outcomes, {"en": 62, "zh": 55}), ("use", subject_outcomes, {"en": 68, "zh": 64})],
 )
 def test_the_dev_set(model, outcomes, floors):
     found = outcomes(soie.load(model, 0), read_examples(DATA / "facts" / "dev.jsonl", DATA))
     for lang, floor in floors.items():
         assert best_score([outcome for outcome in found if outcome.lang == lang]).f1 >= floor
     assert score_at(found, verify(model).threshold).precision >= 75
+    asserted, matched = wrongly_asserted(found, verify(model).threshold)
+    assert asserted <= 0.1 * matched
