@@ -30,7 +30,7 @@ class Config(Struct, frozen=True, kw_only=True):
     input: tuple[Annotated[str, Meta(min_length=1)], ...] = ()
     subjects: str | None = None
     search: str | None = None
-    model: str = "detie"
+    model: str | None = None
     min_confidence: Annotated[float, Meta(ge=0, le=1)] | None = None
     accelerator: Annotated[str, Meta(min_length=1)] | None = None
     keep_snapshots: Positive = KEEP_SNAPSHOTS

@@ -69,14 +69,14 @@ def plan(config: Config, local: bool, parse_processes: int = 1) -> Job:
             seed(value, config.crawl)
         else:
             check_input(files.absolute(value), skipped)
-    manifests = models.verify(config.model, listed=config.subjects is not None)
     subjects = SubjectList.at(config.subjects) if config.subjects is not None else None
+    recipe = _recipe(config, subjects)
     forgotten = with_listed(
         previous.commit.forgotten if previous else Forgotten(), subjects.index() if subjects else ()
     )
     shards = config.fetch_shards or (1 if local else REMOTE_FETCH_SHARDS)
     reading = Reading(config.crawl, shards, parse_processes if local else 1, None, previous, forgotten, tuple(skipped))
-    draft = Draft.after(previous, root, recipe=_recipe(config, manifests, subjects), forgotten=forgotten)
+    draft = Draft.after(previous, root, recipe=recipe, forgotten=forgotten)
     accelerator = None if local else config.accelerator
     return Job(draft, config.input, reading, subjects, config.min_confidence, config.keep_snapshots, accelerator)
 
@@ -101,11 +101,13 @@ def publish(draft: Draft, options: PipelineOptions, build: Callable[[beam.Pipeli
     raise SoieError("the job ended without publishing")
 
 
-def _recipe(config: Config, manifests: list[checkpoint.Manifest], subjects: SubjectList | None) -> Recipe:
-    shipped = checkpoint.locate(config.model).parent == checkpoint.SHIPPED
+def _recipe(config: Config, subjects: SubjectList | None) -> Recipe:
+    model = config.model or checkpoint.default_model(subjects is not None)
+    manifests = models.verify(model, listed=subjects is not None)
+    shipped = checkpoint.locate(model).parent == checkpoint.SHIPPED
     thresholds = [m.threshold if config.min_confidence is None else config.min_confidence for m in manifests]
     return Recipe(
-        model=config.model if shipped else files.absolute(config.model),
+        model=model if shipped else files.absolute(model),
         min_confidence=thresholds[0],
         model_fingerprint=models.fingerprint(manifests),
         subjects_fingerprint=subjects.index().fingerprint if subjects else None,

@@ -44,6 +44,11 @@ class _Versioned(msgspec.Struct):
     format_version: int
 
 
+def default_model(has_subject: bool) -> str:
+    """USE measures better by subject, and cannot work without one."""
+    return "use" if has_subject else "detie"
+
+
 def locate(model: str | PathLike[str]) -> Path:
     """The folder of a shipped model's name, or of a path."""
     names = sorted(manifest.parent.name for manifest in SHIPPED.glob(f"*/{MANIFEST}"))

@@ -4,8 +4,9 @@ import gzip
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
+from functools import cache
 from typing import IO, TYPE_CHECKING, Any
 
 import soie
@@ -27,19 +28,27 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--input", metavar="FILE.jsonl", help='{"text", "subject"?} a line, or - for stdin; JSONL goes to stdout'
     )
     parser.add_argument("--subject", action="append", metavar="NAME", help="keep only the facts of this subject")
-    parser.add_argument("--model", default="detie", help="detie (the default), use (needs a subject), or a folder")
+    parser.add_argument("--model", help="detie, use or a folder (default: use for a subject, detie without one)")
     parser.add_argument("--min-confidence", type=float, metavar="C", help="0 to 1; default: the model's own threshold")
 
 
 def main(args: Namespace) -> None:
+    from soie.checkpoint import default_model
+
+    load = cache(lambda model: soie.load(model, args.min_confidence))
+
+    def model_for(has_subject: bool) -> "Extractor":
+        return load(args.model or default_model(has_subject))
+
     if args.text is not None:
-        _print_table(soie.load(args.model, args.min_confidence), args.text, args.subject)
+        _print_table(model_for(bool(args.subject)), args.text, args.subject)
         return
     opener: Any = gzip.open if args.input.endswith(".gz") else open
     with nullcontext(sys.stdin.buffer) if args.input == "-" else opener(args.input, "rb") as file:
-        extractor = soie.load(args.model, args.min_confidence)
+        if args.model:
+            load(args.model)  # A bad one is refused before any line is read.
         for rows in _windows(file, args.input):
-            _print_rows(extractor, rows, args.subject)
+            _print_rows(model_for, rows, args.subject)
 
 
 def _print_table(extractor: "Extractor", text: str, subjects: list[str] | None) -> None:
@@ -67,7 +76,9 @@ def _print_table(extractor: "Extractor", text: str, subjects: list[str] | None) 
     Console(markup=False, emoji=False, highlight=False).print(table if table.rows else "No facts.")
 
 
-def _print_rows(extractor: "Extractor", rows: list[dict[str, Any]], subjects: list[str] | None) -> None:
+def _print_rows(
+    model_for: Callable[[bool], "Extractor"], rows: list[dict[str, Any]], subjects: list[str] | None
+) -> None:
     from soie.subjects import occurrences
 
     def query(row: dict[str, Any]) -> Query:
@@ -80,7 +91,12 @@ def _print_rows(extractor: "Extractor", rows: list[dict[str, Any]], subjects: li
             f"{len(absent):,} of {len(rows):,} lines have no facts, since their subject is not in the text as written"
         )
         print(f"soie extract: {note}; the first is {one_line(absent[0][:60])!r}", file=sys.stderr)
-    for row, extraction in zip(rows, extractor.answer(queries), strict=True):
+    answers = {
+        named: iter(model_for(named).answer([query for query in queries if (query.subjects is not None) == named]))
+        for named in {query.subjects is not None for query in queries}
+    }
+    for row, asked in zip(rows, queries, strict=True):
+        extraction = next(answers[asked.subjects is not None])
         row["facts"] = [fact.to_json() for fact in extraction.facts]
         if extraction.failure:
             row["failure"] = extraction.failure

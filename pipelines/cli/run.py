@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--output", metavar="DIR", help="the folder for the tables; a later run updates it")
     add("--search", metavar="wikipedia|URL", help="find each subject's pages on Wikipedia, a MediaWiki or a SearXNG")
-    add("--model", metavar="M", help="detie (the default), use, or a model's folder")
+    add("--model", metavar="M", help="detie, use or a model's folder (default: use with --subjects, detie without)")
     add("--min-confidence", type=float, metavar="C", help="0 to 1; default: the model's own threshold")
     add("--config", metavar="FILE.toml", help="these options and the crawl's limits; an option replaces its key")
     add("--allow-host", action="append", metavar="H", help="fetch from this private or loopback host; may be repeated")

@@ -8,12 +8,12 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-import soie
 from crawl.sentences import Sentence
 from crawl.subjects import Subject
+from pipelines import models
 from pipelines.linking.statements import PageText, link_page
 from pipelines.store import Snapshot, Table
-from soie.records import Extraction, Query, SoieError
+from soie.records import Extraction
 
 MAX_SENTENCES = 200
 MAX_UNSURE = 3
@@ -57,12 +57,20 @@ def replay(
     return tuple(replays)
 
 
+def can_replay(snapshot: Snapshot) -> bool:
+    """Whether the model is still the one that made the snapshot."""
+    return snapshot.commit.recipe.model_fingerprint in ("", _fingerprint(snapshot.commit.recipe.model))
+
+
+def _fingerprint(model: str) -> str:
+    return models.fingerprint(models.verify(model, listed=True))
+
+
 def _extract(snapshot: Snapshot, sentences: Sequence[Sentence]) -> list[Extraction]:
-    recipe = snapshot.commit.recipe
-    model = soie.load(recipe.model, min_confidence=0)
-    if recipe.model_fingerprint not in ("", model.fingerprint):
-        raise SoieError(f"the model {recipe.model} has changed since this output was made: repeat `soie run` first")
-    return model.answer([Query(sentence.text) for sentence in sentences])
+    if not can_replay(snapshot):
+        return [Extraction(sentence.text) for sentence in sentences]
+    model = snapshot.commit.recipe.model
+    return [answer.extraction for answer in models.Models.load(model, 0, _fingerprint(model)).answer(sentences)]
 
 
 def _lost(

@@ -18,7 +18,7 @@ from crawl.urls import identity, is_web
 from pipelines.forgetting import covers_subject, covers_url
 from pipelines.report.labels import counted
 from pipelines.report.lookup import subject_ids
-from pipelines.report.replay import Fate, Replay, replay
+from pipelines.report.replay import Fate, Replay, can_replay, replay
 from pipelines.store import Snapshot, State, Table, files
 from soie.records import SoieError
 
@@ -110,6 +110,10 @@ def _extraction(
     threshold = snapshot.commit.recipe.min_confidence
     if kept := fates.count(Fate.KEPT):
         yield Step(Stage.FACTS, True, f"{counted(kept, 'statement')} from this page", sentences)
+    elif not can_replay(snapshot):
+        yield Step(
+            Stage.MODEL, False, "no fact was kept, and the model has changed since: repeat `soie run`", sentences
+        )
     elif Fate.UNLINKED in fates:
         yield Step(Stage.LINKING, False, f"no fact has {subject.name} as its whole subject or object", sentences)
     elif Fate.UNSURE in fates:

@@ -18,6 +18,7 @@ from pipelines.stages.records import Counts, Document
 from pipelines.stages.run_inference import RunInference
 from pipelines.store import Forgotten
 from pipelines.subject_list import SubjectList
+from soie.checkpoint import default_model
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +40,7 @@ class ExtractFacts(beam.PTransform):
     def __init__(
         self,
         subjects: SubjectList | str | None = None,
-        model: str = "detie",
+        model: str | None = None,
         min_confidence: float | None = None,
         forgotten: Forgotten | None = None,
         fingerprint: str | None = None,
@@ -47,6 +48,7 @@ class ExtractFacts(beam.PTransform):
     ) -> None:
         super().__init__()
         self.subjects = SubjectList.at(subjects) if isinstance(subjects, str) else subjects
+        model = model or default_model(subjects is not None)
         fingerprint = fingerprint or models.fingerprint(models.verify(model, listed=subjects is not None))
         self.handler = Handler(model, min_confidence, fingerprint, accelerator)
         self.forgotten = forgotten or Forgotten()

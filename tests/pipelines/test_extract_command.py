@@ -41,6 +41,13 @@ def test_lines_come_back_in_order_with_their_other_fields(tmp_path, capsys):
     assert found[3]["failure"] == "sentence_too_long"
 
 
+def test_by_default_each_line_gets_the_model_that_a_run_would_use(tmp_path, capsys):
+    plain, named = json.dumps({"text": TEXT}), json.dumps({"text": TEXT, "subject": "Peter Holm"})
+    [by_detie] = extract(tmp_path, capsys, plain, "--model", "detie")[1]
+    [by_use] = extract(tmp_path, capsys, named, "--model", "use")[1]
+    assert extract(tmp_path, capsys, "\n".join([named, plain, named]))[1] == [by_use, by_detie, by_use]
+
+
 def test_a_subject_that_is_not_in_its_text_is_pointed_out(tmp_path, capsys):
     rows = [{"text": TEXT, "subject": name} for name in ("Peter Holm", "PETER HOLM")]
     status, found, err = extract(tmp_path, capsys, "\n".join(map(json.dumps, rows)))

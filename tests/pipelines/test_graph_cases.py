@@ -1,8 +1,9 @@
-"""Linking and merging through `soie run` with the shipped model, and `soie why` on the same output."""
+"""Linking and merging through `soie run` with each shipped model, and `soie why` on the same output."""
 
 import pytest
 
 from pipelines.cli import main
+from soie.checkpoint import Manifest
 from tests.conftest import Project
 
 SUBJECTS = """id,name,aliases,context,exclude
@@ -36,6 +37,7 @@ PAGES = {
     "chairman": "Norvale Inc. Chairman Ilse Varnik resigned in May.",
     "zap": "Zap! makes toys.",
     "typed": "O’Neil\xa0Cafe\u0301 sells coffee.",
+    "lonely": "Brimlow Labs?",
     "empty": " ",
     **{f"wire{n}": f"From desk {n}.\n\n{WIRE}" for n in range(20)},
 }
@@ -45,13 +47,13 @@ def url(site):
     return f"https://{site}.example/"
 
 
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
+@pytest.fixture(scope="module", params=["detie", "use"])
+def run(tmp_path_factory, request):
     folder = tmp_path_factory.mktemp("cases")
     project = Project(folder, folder / "output")
     project.write("subjects.csv", SUBJECTS)
     project.documents({url(site): text for site, text in PAGES.items()})
-    project.run()
+    project.run("--model", request.param)
     return project
 
 
@@ -99,9 +101,7 @@ def test_names(run):
     assert evidence(run, "izmir", object_id="N", object_spans=[{"start": 12, "end": 19}])
     assert evidence(run, "chinese", subject_id="N", subject_spans=[{"start": 2, "end": 7}])
     assert evidence(run, "chairman", sentence=PAGES["chairman"])
-    # The model scores this page's fact under the default threshold, so its row shows the one sentence and the mention.
-    [zap] = [row for row in run.rows("documents") if row["text"] == PAGES["zap"]]
-    assert (zap["sentences"], zap["mentions"]) == (1, [{"subject_id": "Z", "count": 1, "ambiguous": 0}])
+    assert evidence(run, "zap", subject_id="Z", sentence=PAGES["zap"])
     assert evidence(run, "typed", subject_id="O")
 
 
@@ -133,6 +133,12 @@ def why(capsys, project, subject, address):
 )
 def test_why_names_the_stage(run, capsys, subject, address, verdict):
     assert why(capsys, run, subject, address).startswith(verdict)
+
+
+def test_why_still_shows_what_was_kept_once_the_model_has_changed(run, capsys, monkeypatch):
+    monkeypatch.setattr(Manifest, "fingerprint", "of a later release")
+    assert "NVR → makes → drones" in why(capsys, run, "N", url("acronym"))
+    assert "the model has changed" in why(capsys, run, "B", url("lonely"))
 
 
 def test_why_shows_the_fact_that_was_not_linked(run, capsys):

@@ -77,7 +77,7 @@ def test_the_config_file_is_read_from_its_own_folder_and_options_win(project):
         (str(project.folder / "pages"), "https://example.org/"),
     )
     assert (config.crawl.delay, config.crawl.timeout, config.crawl.allow_hosts) == (0, 5, ("a.example",))
-    assert (config.model, config.beam) == ("detie", {"direct_num_workers": 2})
+    assert (config.model, config.beam) == (None, {"direct_num_workers": 2})
 
 
 @pytest.mark.parametrize(

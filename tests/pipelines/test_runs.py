@@ -96,10 +96,10 @@ def test_one_fact_from_three_sites_and_the_count_of_each_subject(project):
     assert summary.dropped["mentions"] == {"ambiguous": 1}
 
 
-@pytest.mark.parametrize("model", ["detie", "use"])
-def test_a_listed_object_gets_its_edge_under_either_model(project, model):
+@pytest.mark.parametrize(("flags", "model"), [(["--model", "detie"], "detie"), ([], "use")])
+def test_a_listed_object_gets_its_edge_under_either_model(project, flags, model):
     project.write("pages/a.txt", "Kestrel Capital bought Norvale.\n\nBrimlow Labs was founded in Tartu.")
-    project.run("--model", model)
+    project.run(*flags)
     edges = {(row["subject_id"], row["object_id"], row["model"]) for row in project.rows("evidence")}
     assert edges == {(None, "N", "detie"), ("B", None, model)}
     assert project.snapshot.commit.recipe.model_fingerprint.startswith(checkpoint.verify(model).fingerprint)
@@ -119,7 +119,7 @@ def test_the_tables_do_not_depend_on_batches_buckets_or_workers(project, monkeyp
     assert len(spread.snapshot.files("facts")) > 1
     assert spread.graph() == project.graph()
     assert len(project.rows("facts")) > len(TOWNS)
-    assert len(loads) == 1
+    assert [model for model, _ in loads] == ["use", "detie"]
 
 
 def test_a_sentence_that_fails_is_counted_and_tried_again_the_next_night(project, monkeypatch):
