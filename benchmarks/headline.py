@@ -75,7 +75,11 @@ def run(hand: Sequence[Path], every: Sequence[Path], folder: Path, share: float 
             read_metadata(written).num_rows,
         )
         print("Sentences inferred by soie: {:,}; by the plain job: {:,}".format(*counts))
-        yield f"Pages to tables, {name}", len(paths) / ours.seconds, len(paths) / (plain.seconds + float(plain.output))
+        baseline = len(paths) / (plain.seconds + float(plain.output))
+        yield f"Pages to tables, {name}", len(paths) / ours.seconds, baseline
+        if names:
+            alone = soie("run", "--input", pages, "--output", folder / name / "detie", *listed, "--model", "detie")
+            yield "The same, with --model detie", len(paths) / alone.seconds, baseline
 
 
 ROWS = {row.__name__: row for row in (text, detie, use, run)}
