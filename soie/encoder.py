@@ -1,7 +1,11 @@
 """A pre-trained Transformer, read out word by word."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
 import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers import PreTrainedModel
 
 from soie.tokens import CHARACTERS, SHAPES, Batch, Integers
@@ -23,6 +27,17 @@ def take(states: Tensor, positions: Tensor) -> Tensor:
     """From (rows, n, width), the (rows, m) positions of each row."""
     offsets = torch.arange(states.shape[0], device=states.device)[:, None] * states.shape[1]
     return nn.functional.embedding(positions + offsets, states.flatten(0, 1))
+
+
+@contextmanager
+def _half_precision(device: torch.device) -> Iterator[None]:
+    """bfloat16 where the hardware has it. On a CPU, the fused attention is then slower than the plain one."""
+    native = device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    with (
+        torch.autocast(device.type, torch.bfloat16, enabled=native or device.type == "cuda"),
+        sdpa_kernel(SDPBackend.MATH) if native else nullcontext(),
+    ):
+        yield
 
 
 class BiLSTM(nn.Module):
@@ -57,8 +72,8 @@ class WordEncoder(nn.Module):
         """(sentences, pieces) -> (sentences, pieces, width). `added` joins the embeddings."""
         embeddings = self.transformer.get_input_embeddings()(pieces) + added
         mask = within(piece_counts, pieces.shape[1])
-        with torch.autocast("cuda", torch.bfloat16, enabled=self.training and pieces.is_cuda):
-            return self.transformer(inputs_embeds=embeddings, attention_mask=mask).last_hidden_state
+        with _half_precision(pieces.device) if self.training else nullcontext():
+            return self.transformer(inputs_embeds=embeddings, attention_mask=mask).last_hidden_state.float()
 
     def read_words(self, states: Tensor, features: Tensor, word_counts: Tensor) -> Tensor:
         """(sentences, pieces, width) -> (sentences, words, width)"""
