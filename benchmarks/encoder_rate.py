@@ -53,7 +53,7 @@ def main() -> None:
     sentences = [tokens for batch in batches for tokens in batch]
     with tempfile.TemporaryDirectory() as folder:
         session = one_thread(locate("detie") / INT8_WEIGHTS, f"{folder}/profile")
-        for batch in map(collate, batches):
+        for batch in (collate(batch, extractor.floor) for batch in batches):
             session.run(None, {given.name: getattr(batch, given.name) for given in session.get_inputs()})
         events = json.loads(Path(session.end_profiling()).read_text())
     seconds: Counter[str] = Counter()

@@ -38,7 +38,7 @@ def paper(texts: list[str]) -> Callable[[], object]:
 def network(model: Extractor, queries: list[soie.Query]) -> tuple[int, Callable[[], object]]:
     """The encoder and the heads, on text already tokenised, with the copies to and from the card."""
     batches = [list(batch.values()) for batch in model.batches(queries)[0]]
-    return sum(map(len, batches)), lambda: [len(model.runtime(batch)) for batch in batches]
+    return sum(map(len, batches)), lambda: [len(model.runtime(batch, model.floor)) for batch in batches]
 
 
 def main() -> None:

@@ -11,7 +11,8 @@ from soie.detie.config import DetieConfig
 from soie.records import SoieError
 from soie.use.config import UseConfig
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""In version 1, an int8 DetIE has no input `floor`. The runtime gives a network only the inputs that it names."""
 SHIPPED = Path(__file__).parent / "weights"
 MANIFEST = "manifest.json"
 TOKENIZER = "tokenizer.json"

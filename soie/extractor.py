@@ -21,6 +21,8 @@ from soie.use.config import UseConfig
 
 MAX_CHARACTERS = 20 * MAX_TOKENS
 """A longer sentence is refused without being tokenised."""
+ROUNDING = 1e-4
+"""A confidence has four decimals."""
 
 log = logging.getLogger(__name__)
 
@@ -33,8 +35,8 @@ class Runtime(Protocol):
     threads: int
     """How many batches may run at once."""
 
-    def __call__(self, sentences: Sequence[Tokens]) -> Sequence[NDArray]:
-        """The network's outputs for one batch."""
+    def __call__(self, sentences: Sequence[Tokens], floor: float) -> Sequence[NDArray]:
+        """The network's outputs for one batch. `floor` is that of `tokens.Batch`."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,12 @@ class Extractor:
     @property
     def needs_subject(self) -> bool:
         return isinstance(self.network, UseConfig)
+
+    @property
+    def floor(self) -> float:
+        """Log-odds under which no raw score is calibrated to the threshold."""
+        slope, intercept = self.calibration
+        return (log_odds(self.threshold - ROUNDING) - intercept) / slope if self.threshold > ROUNDING else -math.inf
 
     def extract(self, texts: Iterable[str], subjects: Iterable[str] | None = None) -> list[Extraction]:
         """The facts of each text, read as one sentence. With `subjects`, only those about one of the names."""
@@ -98,7 +106,8 @@ class Extractor:
         """A batch that fails, for lack of memory or through one of its sentences, is run again in halves."""
         queries, sentences = zip(*batch, strict=True)
         try:
-            results = zip(queries, decode(self.network, self.runtime(sentences), sentences), strict=True)
+            outputs = self.runtime(sentences, self.floor)
+            results = zip(queries, decode(self.network, outputs, sentences), strict=True)
             return {query: Extraction(query.text, self._confident(facts)) for query, facts in results}
         except Exception as error:
             if len(batch) == 1:

@@ -27,6 +27,6 @@ class OnnxRuntime:
         self.inputs = [argument.name for argument in self.session.get_inputs()]
         self.threads = threads
 
-    def __call__(self, sentences: Sequence[Tokens]) -> list[NDArray]:
-        batch = collate(sentences)
+    def __call__(self, sentences: Sequence[Tokens], floor: float) -> list[NDArray]:
+        batch = collate(sentences, floor)
         return self.session.run(None, {name: getattr(batch, name) for name in self.inputs})

@@ -56,6 +56,8 @@ class Batch(NamedTuple, Generic[Array]):
     piece_counts: Array
     features: Array
     word_counts: Array
+    floor: Array
+    """A scalar. No fact is wanted whose raw score has lower log-odds than this, so a network may skip its work."""
 
 
 def encodable(text: str) -> str:
@@ -87,11 +89,11 @@ def with_subject(tokenizer: Tokenizer, query: Query, in_front: bool) -> Tokens:
     )
 
 
-def collate(sentences: Sequence[Tokens]) -> Batch[Integers]:
+def collate(sentences: Sequence[Tokens], floor: float = -np.inf) -> Batch[NDArray]:
     pieces, piece_counts = _pad([sentence.pieces for sentence in sentences])
     segments, _ = _pad([sentence.segments for sentence in sentences])
     features, word_counts = _pad([sentence.features for sentence in sentences])
-    return Batch(pieces, segments, piece_counts, features, word_counts)
+    return Batch(pieces, segments, piece_counts, features, word_counts, np.array(floor, dtype=np.float32))
 
 
 def _features(text: str, words: list[Span], encoding: Encoding) -> Integers:

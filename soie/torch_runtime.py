@@ -71,6 +71,6 @@ class TorchRuntime:
         self.batch_tokens = 8192 if next(network.parameters()).is_cuda else 1024
 
     @torch.inference_mode()
-    def __call__(self, sentences: Sequence[Tokens]) -> list[NDArray]:
-        outputs = self.network(*to_tensors(collate(sentences), self.network))
+    def __call__(self, sentences: Sequence[Tokens], floor: float) -> list[NDArray]:
+        outputs = self.network(*to_tensors(collate(sentences, floor), self.network))
         return [(output.float() if output.is_floating_point() else output).cpu().numpy() for output in outputs]

@@ -28,7 +28,7 @@ class FixedHead(nn.Module):
         self.labels = nn.Linear(width, config.slots * LABELS)
         self.classes = nn.Linear((LABELS - 1) * width, 1 + len(KINDS) + len(STATUSES))
 
-    def forward(self, words: Tensor, word_counts: Tensor, fact_counts: Tensor | None) -> Slots[Tensor]:
+    def forward(self, words: Tensor, word_counts: Tensor, floor: Tensor, fact_counts: Tensor | None) -> Slots[Tensor]:
         every_slot = torch.ones(words.shape[0], 1, self.slots, device=words.device)
         places = every_slot.nonzero()
         sentence = places[:, 0]
@@ -66,12 +66,15 @@ class AnchoredHead(nn.Module):
             nn.Linear(2 * pair + 2 * (pair + row), pair), nn.GELU(), nn.Linear(pair, len(KINDS) + len(STATUSES))
         )
 
-    def forward(self, words: Tensor, word_counts: Tensor, fact_counts: Tensor | None) -> Slots[Tensor]:
-        """`fact_counts`, (sentences, words), chooses the slots in training; otherwise their objectness does."""
+    def forward(self, words: Tensor, word_counts: Tensor, floor: Tensor, fact_counts: Tensor | None) -> Slots[Tensor]:
+        """`fact_counts`, (sentences, words), chooses the slots in training; otherwise their objectness does.
+
+        A fact's score is at most its slot's objectness, so a slot under the `floor` needs no mask.
+        """
         objectness = self.objectness(words)
         real = within(word_counts, words.shape[1])
         if fact_counts is None:
-            live = (objectness > LIVE_LOGIT) & real[..., None]
+            live = (objectness > floor.clamp(min=LIVE_LOGIT)) & real[..., None]
             # The int8 runtime needs a row, so a batch with no live slot takes its best one. Decoding drops it.
             live = live | ((objectness == objectness.max()) & ~live.any())
         else:

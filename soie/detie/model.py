@@ -23,8 +23,9 @@ class Detie(nn.Module):
         piece_counts: Tensor,
         features: Tensor,
         word_counts: Tensor,
+        floor: Tensor,
         fact_counts: Tensor | None = None,
     ) -> Slots[Tensor]:
-        """The first five are the fields of `tokens.Batch`. Training adds the number of facts at each anchor."""
+        """The first six are the fields of `tokens.Batch`. Training adds the number of facts at each anchor."""
         words = self.encoder.read_words(self.encoder.read_pieces(pieces, piece_counts), features, word_counts)
-        return self.head(words, word_counts, fact_counts)
+        return self.head(words, word_counts, floor, fact_counts)

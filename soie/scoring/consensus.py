@@ -25,7 +25,7 @@ def consensus_facts(extractor: Extractor, texts: Sequence[str]) -> list[list[Fac
     """A fact's confidence is the mean of the precision and the recall that it is expected to add."""
     facts: dict[str, list[Fact]] = {}
     for batch in extractor.batches(map(Query, texts))[0]:
-        slots = Slots(*extractor.runtime(list(batch.values())))
+        slots = Slots(*extractor.runtime(list(batch.values()), -np.inf))
         objectness, chances = slots.objectness[tuple(slots.places.T)], _chances(slots)
         for place, (query, tokens) in enumerate(batch.items()):
             rows = (slots.places[:, 0] == place) & (objectness > LIVE_LOGIT)

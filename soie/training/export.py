@@ -43,7 +43,7 @@ def _unmasked_attention(
 def export(network: Network, sample: Batch[Tensor], path: Path) -> None:
     AttentionInterface.register("soie_onnx", _unmasked_attention)
     network.encoder.transformer.set_attn_implementation("soie_onnx")
-    axes = {name: {0: "sentences"} for name in Batch._fields}
+    axes = {name: {0: "sentences"} for name in Batch._fields if name != "floor"}
     axes["pieces"][1], axes["segments"][1], axes["features"][1] = "pieces", "pieces", "words"
     traced = io.BytesIO()
     with warnings.catch_warnings(action="ignore"), torch.no_grad():

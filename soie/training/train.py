@@ -1,6 +1,7 @@
 """The whole of `soie train`: optimise, then write a float model and its int8 child."""
 
 import gc
+import math
 import random
 from collections.abc import Sequence
 from pathlib import Path
@@ -55,7 +56,7 @@ def train(recipe: Recipe, data: Path, output: Path, float_only: bool = False) ->
     sample = [[encode(network.config, tokenizer, query) for query in batch] for batch in queries]
 
     def run_sample() -> object:
-        return list(map(TorchRuntime(network), sample))
+        return [TorchRuntime(network)(batch, -math.inf) for batch in sample]
 
     network.to(best_device())
     if recipe.feed_forward:

@@ -46,11 +46,12 @@ class Use(nn.Module):
         piece_counts: Tensor,
         features: Tensor,
         word_counts: Tensor,
+        floor: Tensor,
         gold: Tensor | None = None,
     ) -> Cells[Tensor]:
         """Scores what the decoder reads: two diagonals, the rows that they open, and the boundaries' alignment cells.
 
-        The first five are the fields of `tokens.Batch`. Training adds the (sentences, 3, n, n, TAGS) gold tags, whose
+        The first six are the fields of `tokens.Batch`. Training adds the (sentences, 3, n, n, TAGS) gold tags, whose
         rows and cells are scored as well.
         """
         states = self.encoder.read_pieces(pieces, piece_counts, self.segments(segments))

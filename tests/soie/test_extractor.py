@@ -5,11 +5,13 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
+import onnx
 import pytest
 import torch
 
 import soie
-from soie.checkpoint import INT8_WEIGHTS, MANIFEST, locate, verify
+from soie.checkpoint import INT8_WEIGHTS, MANIFEST, TOKENIZER, locate, seal, verify
 from soie.corpora.facts import read_examples
 from soie.corpora.queries import evaluation_pairs
 from soie.records import Failure, Query, SoieError
@@ -39,11 +41,11 @@ class Watched:
     def __getattr__(self, name):
         return getattr(self.runtime, name)
 
-    def __call__(self, sentences):
+    def __call__(self, sentences, floor):
         self.batches.append([len(tokens) for tokens in sentences])
         if any(tokens.words[0] == self.poison for tokens in sentences):
             raise MemoryError
-        return self.runtime(sentences)
+        return self.runtime(sentences, floor)
 
 
 @pytest.mark.parametrize("model", ["detie", "use"])
@@ -56,6 +58,28 @@ def test_facts_do_not_depend_on_the_batch(model, request):
         [alone] = extractor.answer([query])
         assert lines(alone) == lines(batched)
         assert [f.confidence for f in alone.facts] == pytest.approx([f.confidence for f in batched.facts], abs=2e-4)
+
+
+@pytest.mark.parametrize("threshold", [0.1, 0.55, 0.9])
+def test_the_slots_that_a_threshold_skips_hold_none_of_its_facts(detie, threshold):
+    queries, strict = queries_for(detie, 80), replace(detie, threshold=threshold)
+    for kept, every in zip(strict.answer(queries), replace(detie, threshold=0).answer(queries), strict=True):
+        assert lines(kept) == lines(replace(every, facts=[f for f in every.facts if f.confidence >= threshold]))
+    batches = [list(batch.values()) for batch in detie.batches(queries)[0]]
+    rows = [sum(len(detie.runtime(batch, floor)[1]) for batch in batches) for floor in (strict.floor, -100)]
+    assert rows[0] < rows[1] or threshold < 0.5
+
+
+def test_a_model_of_format_1_gives_the_same_facts(detie, tmp_path):
+    network = onnx.load(locate("detie") / INT8_WEIGHTS)
+    [floor] = [given for given in network.graph.input if given.name == "floor"]
+    network.graph.input.remove(floor)
+    network.graph.initializer.append(onnx.helper.make_tensor("floor", onnx.TensorProto.FLOAT, [], [-2.0]))
+    onnx.save(network, tmp_path / INT8_WEIGHTS)
+    shutil.copy(locate("detie") / TOKENIZER, tmp_path)
+    seal(tmp_path, msgspec.structs.replace(verify("detie"), format_version=1), INT8_WEIGHTS)
+    queries = queries_for(detie, 20)
+    assert list(map(lines, soie.load(tmp_path).answer(queries))) == list(map(lines, detie.answer(queries)))
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
@@ -122,7 +146,7 @@ def test_misuse_is_named(detie, use):
     [
         (INT8_WEIGHTS, lambda content: content[: len(content) // 2], "model.onnx is damaged"),
         (MANIFEST, lambda content: content[:50], "manifest.json is damaged"),
-        (MANIFEST, lambda content: json.dumps({"format_version": 2}).encode(), "needs a newer soie"),
+        (MANIFEST, lambda content: json.dumps({"format_version": 3}).encode(), "needs a newer soie"),
     ],
 )
 def test_a_damaged_model_is_refused(tmp_path, name, damage, message):
