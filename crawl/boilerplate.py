@@ -19,7 +19,8 @@ MIN_WRAPPED = 1000
 _NOT_TEXT = "title script style template canvas iframe select textarea video audio rt rp annotation"
 _FOOTNOTE = re.compile(r"(?:\[[^\[\]]{1,25}\]\s*)+")
 _LINKED_FOOTNOTE = re.compile(r"[\d,\s()–*†‡-]+|[a-z]")
-_NOTE_LINKS = etree.XPath("//a[starts-with(@href, '#')][starts-with(text(), '[') or @role='doc-noteref']")
+_NOTE_LINKS = etree.XPath("/descendant::a[starts-with(@href, '#')][starts-with(text(), '[') or @role='doc-noteref']")
+_ARTICLE_BODIES = etree.XPath("/descendant::*/@itemprop[. = 'articleBody']/..")
 _RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 _SIGNS = {"TM": "™", "SM": "℠"}
 
@@ -32,22 +33,31 @@ def remove_boilerplate(root: HtmlElement, headline: HtmlElement | None) -> None:
     for mark in [*root.iter("sup"), *_NOTE_LINKS(root)]:
         _settle_mark(mark)
     holds_main: set[HtmlElement] = set()
-    for mark in root.xpath("//main | //*[@itemprop='articleBody']") + ([] if headline is None else [headline]):
+    for mark in [*root.iter("main"), *_ARTICLE_BODIES(root), *([] if headline is None else [headline])]:
         holds_main.update([mark, *takewhile(lambda holder: holder not in holds_main, mark.iterancestors())])
-    found = [(element, level) for element in root.iter() if (level := furniture(element)) and element not in holds_main]
-    _clear_sure(root, [element for element, level in found if level is Furniture.SURE])
-    _clear_likely(root, [element for element, _ in found])
+    sure, likely = _find_furniture(root, holds_main)
+    for element in sure:
+        element.clear(keep_tail=True)
+    _clear_likely(root, likely)
 
 
-def _clear_sure(root: HtmlElement, elements: list[HtmlElement]) -> None:
+def _find_furniture(root: HtmlElement, kept: set[HtmlElement]) -> tuple[list[HtmlElement], list[HtmlElement]]:
+    """What surely goes, which is not searched further, and what may."""
     sizes = _sizes(root)
     declared = [block for block in root.iter("main", "article") if sizes[block]]
     # What holds the first and the last holds them all.
     holders = [set(block.iterancestors()) for block in declared[:1] + declared[-1:]]
-    for element in elements:
-        wraps = sizes[element] >= max(SURE_SHARE * sizes[root], MIN_WRAPPED)
-        if not wraps or any(element not in around for around in holders):
-            element.clear(keep_tail=True)
+    wrapper_size = max(SURE_SHARE * sizes[root], MIN_WRAPPED)
+    sure, likely = [], []
+    for _, element in (walk := etree.iterwalk(root, events=("start",))):
+        if (level := furniture(element)) and element not in kept:
+            wraps = sizes[element] >= wrapper_size and all(element in around for around in holders)
+            if level is Furniture.SURE and not wraps:
+                sure.append(element)
+                walk.skip_subtree()
+            else:
+                likely.append(element)
+    return sure, likely
 
 
 def _clear_likely(root: HtmlElement, elements: list[HtmlElement]) -> None:

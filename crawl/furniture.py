@@ -33,7 +33,7 @@ _LIKELY_WORDS = re.compile(
     "popular|promo|references|reflist|related|respond|shar(e|ing)|sidebar|signup|"
     "social|sponsor(ed)?|subscri(be|ption)|tags|timestamp|toc|toolbar|tooltip|trending"
 )
-_PLAYER = re.compile("(?:video|audio|media)[-_]?player", re.IGNORECASE)
+_PLAYER = re.compile("(?:video|audio|media)[-_]?player")
 _UNSEEN_CLASSES = re.compile(r"\b(?<!not-)(?:sr-only|visually-?hidden|screen-reader-text|editsection|tooltip-?text)\b")
 # Classes that give a state or a topic, not a role: "has-sidebar", "tag-cookies". Quoted posts are content.
 _NOT_A_ROLE = re.compile(
@@ -79,10 +79,20 @@ def _named(value: str) -> Furniture:
 def _role(name: str) -> Furniture:
     if _UNSEEN_CLASSES.search(name):
         return Furniture.UNSEEN
-    words = [] if _NOT_A_ROLE.search(name) else [word.lower() for word in _WORD.findall(_TOPICS.sub(" ", name))]
-    if any(map(_SURE_WORDS.fullmatch, words)):
+    if _worded(name) and not _NOT_A_ROLE.search(name) and (level := _worded(_TOPICS.sub(" ", name))):
+        return level
+    return Furniture.LIKELY if _PLAYER.search(name.lower()) else Furniture.NO
+
+
+def _worded(name: str) -> Furniture:
+    return max(map(_word_role, _WORD.findall(name)), default=Furniture.NO)
+
+
+@lru_cache(maxsize=4096)
+def _word_role(word: str) -> Furniture:
+    if _SURE_WORDS.fullmatch(word.lower()):
         return Furniture.SURE
-    return Furniture.LIKELY if any(map(_LIKELY_WORDS.fullmatch, words)) or _PLAYER.search(name) else Furniture.NO
+    return Furniture.LIKELY if _LIKELY_WORDS.fullmatch(word.lower()) else Furniture.NO
 
 
 def _is_anchor(element: HtmlElement, value: str) -> bool:

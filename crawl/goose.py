@@ -1,6 +1,7 @@
 """goose3's scoring, adapted to an outline. Its cleaner and formatter are not used, since they delete words."""
 
 import re
+from functools import cache
 from itertools import islice
 
 from goose3 import Article, Configuration
@@ -47,7 +48,9 @@ class _Goose(ContentExtractor):
         config = Configuration()
         config.target_language = language or "en"
         super().__init__(config, Article())
-        self.parser, self.stopwords_class = _Parser, _StopWords
+        stop_words = _StopWords(self.get_language())
+        stop_words.get_stopword_count = cache(stop_words.get_stopword_count)  # type: ignore[method-assign]
+        self.parser, self.stopwords_class = _Parser, lambda language: stop_words
         self._paragraphs = outline.paragraphs
 
     def nodes_to_check(self, docs: Block) -> list[Block]:
