@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+from functools import lru_cache
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
@@ -25,13 +26,19 @@ def load_extractor(model: str | PathLike[str], min_confidence: float | None, thr
         fingerprint=manifest.fingerprint,
         threshold=manifest.threshold if min_confidence is None else min_confidence,
         calibration=manifest.calibration,
-        tokenizer=Tokenizer.from_file(str(folder / TOKENIZER)),
+        tokenizer=_tokenizer((folder / TOKENIZER).read_bytes()),
         runtime=_runtime(folder, manifest, threads or usable_cores()),
     )
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@lru_cache(maxsize=1)
+def _tokenizer(content: bytes) -> Tokenizer:
+    """The shipped models have the same one, and a run with subjects loads both."""
+    return Tokenizer.from_buffer(content)
 
 
 def _runtime(folder: Path, manifest: Manifest, threads: int) -> Runtime:

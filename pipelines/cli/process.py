@@ -4,6 +4,7 @@ import atexit
 import gc
 import logging
 import os
+from functools import partial
 from importlib import import_module
 from types import MethodType
 
@@ -13,6 +14,7 @@ YOUNG_OBJECTS = 100_000
 """Allocations between two searches for cycles. At Python's 700, the searches take a fifth of the start-up."""
 UNUSED = ("pandas", "bson", "apache_beam.io.gcp.bigquery")
 """Arrow and Beam import these if they can."""
+SAMPLING_MS = 5
 WITH_BEAM = ("run", "forget")
 WITH_ARROW = (*WITH_BEAM, "show", "why", "report", "export")
 
@@ -29,6 +31,7 @@ def prepare(command: str) -> None:
             import_module("pyarrow").scalar(0)  # Arrow looks for pandas once, at its first conversion.
         if command in WITH_BEAM:
             _spare_beam_repeats()
+            _shorten_beam_naps()
     logging.disable(logging.NOTSET)
 
 
@@ -48,3 +51,10 @@ def _spare_beam_repeats() -> None:
         return list(names), list(defaults)
 
     core.get_function_args_defaults = arguments
+
+
+def _shorten_beam_naps() -> None:
+    """Each stage ends by waiting for the thread that times its steps, which sleeps for up to 200 ms."""
+    from apache_beam.runners.worker import statesampler
+
+    statesampler.StateSampler = partial(statesampler.StateSampler, sampling_period_ms=SAMPLING_MS)
