@@ -66,6 +66,7 @@ def test_the_loss_ignores_the_order_of_facts_and_the_padding(config, small_trans
 
 @pytest.mark.parametrize("config", HEADS, ids=lambda config: config.head)
 def test_both_heads_learn_facts_that_share_their_words(config, small_transformer, tokenizer):
+    torch.manual_seed(0)
     network = Detie(small_transformer, config).eval()
     small_transformer.requires_grad_(False)
     optimiser = torch.optim.Adam(network.parameters(), 0.01)

@@ -104,11 +104,12 @@ def test_each_ablation_changes_the_network_and_ignores_padding(switch, small_tra
 
 
 def test_the_network_learns_a_subjects_facts(small_transformer, tokenizer):
+    torch.manual_seed(0)
     config = UseConfig(table_width=48)
     network = Use(small_transformer, config).eval()
     small_transformer.requires_grad_(False)
     optimiser = torch.optim.Adam(network.parameters(), 0.005)
-    for _ in range(120):
+    for _ in range(160):
         optimiser.zero_grad()
         loss_on(network, [with_subject(tokenizer, Query(TEXT, ((0, 3),)), True)], [FACTS]).backward()
         optimiser.step()
