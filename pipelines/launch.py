@@ -112,6 +112,7 @@ def _recipe(config: Config, subjects: SubjectList | None) -> Recipe:
         model_fingerprint=models.fingerprint(manifests),
         subjects_fingerprint=subjects.index().fingerprint if subjects else None,
         settings_fingerprint=f"rules={linking.VERSION} thresholds={thresholds}",
+        companion_confidence=thresholds[1] if thresholds[1:] else None,
     )
 
 

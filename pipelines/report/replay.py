@@ -12,7 +12,7 @@ from crawl.sentences import Sentence
 from crawl.subjects import Subject
 from pipelines import models
 from pipelines.linking.statements import PageText, link_page
-from pipelines.store import Snapshot, Table
+from pipelines.store import Recipe, Snapshot, Table
 from soie.records import Extraction
 
 MAX_SENTENCES = 200
@@ -47,11 +47,10 @@ def replay(
         )
     chosen = [s for s in sentences if _names(s, subject) or (listed and stored[s.start])][:MAX_SENTENCES]
     failures = {row["start"]: row["reason"] for row in page["failed_sentences"] or ()}
-    recipe = snapshot.commit.recipe
     replays = []
-    for sentence, extraction in zip(chosen, _extract(snapshot, chosen), strict=True):
+    for sentence, answer in zip(chosen, _extract(snapshot, chosen), strict=True):
         kept = stored[sentence.start]
-        lost = list(_lost(page, sentence, extraction, subject, kept, recipe.min_confidence))
+        lost = list(_lost(page, sentence, answer, subject, kept, snapshot.commit.recipe))
         facts = [(Fate.KEPT, row) for row in kept] + lost
         replays.append(Replay(sentence.text, facts, failures.get(sentence.start)))
     return tuple(replays)
@@ -66,23 +65,28 @@ def _fingerprint(model: str) -> str:
     return models.fingerprint(models.verify(model, listed=True))
 
 
-def _extract(snapshot: Snapshot, sentences: Sequence[Sentence]) -> list[Extraction]:
+def _extract(snapshot: Snapshot, sentences: Sequence[Sentence]) -> list[models.Answer]:
     if not can_replay(snapshot):
-        return [Extraction(sentence.text) for sentence in sentences]
+        return [models.Answer(Extraction(sentence.text)) for sentence in sentences]
     model = snapshot.commit.recipe.model
-    return [answer.extraction for answer in models.Models.load(model, 0, _fingerprint(model)).answer(sentences)]
+    return models.Models.load(model, 0, _fingerprint(model)).answer(sentences)
 
 
 def _lost(
-    page: Row, sentence: Sentence, extraction: Extraction, subject: Subject, kept: list[Row], threshold: float
+    page: Row, sentence: Sentence, answer: models.Answer, subject: Subject, kept: list[Row], recipe: Recipe
 ) -> Iterator[tuple[Fate, Row]]:
     """The sure facts that are about something else, and the best of the unsure ones about the subject."""
+
+    def is_sure(row: Row) -> bool:
+        threshold = recipe.companion_confidence if row["subject_spans"] in answer.supplied else None
+        return row["confidence"] >= (recipe.min_confidence if threshold is None else threshold)
+
     text = PageText(page["url"], sentence.text, page["language"])
     places = {_place(row) for row in kept}
-    found = link_page(text, [replace(sentence, start=0)], [extraction], listed=False, model="").statements
+    found = link_page(text, [replace(sentence, start=0)], [answer.extraction], listed=False, model="").statements
     rows = [row for row in map(asdict, found) if _place(row) not in places]
-    yield from ((Fate.UNLINKED, r) for r in rows if r["confidence"] >= threshold and not _is_about(r, subject))
-    unsure = [row for row in rows if row["confidence"] < threshold and _is_about(row, subject)]
+    yield from ((Fate.UNLINKED, r) for r in rows if is_sure(r) and not _is_about(r, subject))
+    unsure = [row for row in rows if not is_sure(row) and _is_about(row, subject)]
     yield from ((Fate.UNSURE, row) for row in unsure[:MAX_UNSURE])
 
 

@@ -107,7 +107,10 @@ def _extraction(
 
     sentences = replay(snapshot, page, split_sentences(page["text"], page["language"], mentions), subject, listed)
     fates = [fate for sentence in sentences for fate, _ in sentence.facts]
-    threshold = snapshot.commit.recipe.min_confidence
+    recipe = snapshot.commit.recipe
+    threshold = f"{recipe.min_confidence:.2f}"
+    if recipe.companion_confidence not in (None, recipe.min_confidence):
+        threshold += f", or {recipe.companion_confidence:.2f} where DetIE gave it"
     if kept := fates.count(Fate.KEPT):
         yield Step(Stage.FACTS, True, f"{counted(kept, 'statement')} from this page", sentences)
     elif not can_replay(snapshot):
@@ -117,7 +120,7 @@ def _extraction(
     elif Fate.UNLINKED in fates:
         yield Step(Stage.LINKING, False, f"no fact has {subject.name} as its whole subject or object", sentences)
     elif Fate.UNSURE in fates:
-        yield Step(Stage.CONFIDENCE, False, f"every fact is below --min-confidence {threshold:.2f}", sentences)
+        yield Step(Stage.CONFIDENCE, False, f"every fact is below --min-confidence {threshold}", sentences)
     else:
         yield Step(Stage.MODEL, False, "the model gave no fact for the sentences that mention it", sentences)
 

@@ -30,6 +30,8 @@ class Recipe(Struct, frozen=True):
     subjects_fingerprint: str | None = None
     """None without a subject list."""
     settings_fingerprint: str = ""
+    companion_confidence: float | None = None
+    """DetIE's threshold, where it runs beside USE."""
 
     @property
     def fingerprints(self) -> tuple[str | None, ...]:

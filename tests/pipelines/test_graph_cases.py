@@ -2,6 +2,7 @@
 
 import pytest
 
+import soie
 from pipelines.cli import main
 from soie.checkpoint import Manifest
 from tests.conftest import Project
@@ -144,6 +145,16 @@ def test_why_still_shows_what_was_kept_once_the_model_has_changed(run, capsys, m
 def test_why_shows_the_fact_that_was_not_linked(run, capsys):
     [line] = [line for line in why(capsys, run, "N", url("lawyer")).splitlines() if line.count("→ Riga")][:1]
     assert line.endswith("not linked)")
+
+
+def test_why_judges_the_companions_facts_by_its_own_threshold(project, capsys):
+    text = "Norvale's lawyer had it coming."
+    [found] = soie.load("detie").extract([text])
+    assert 0 < max(fact.confidence for fact in found.facts) < soie.load("use").threshold
+    page = project.write("pages/a.txt", text)
+    project.run()
+    capsys.readouterr()
+    assert why(capsys, project, "NVR", page).startswith("Lost at linking")
 
 
 def test_why_tells_a_low_confidence_a_failed_fetch_and_a_forgotten_page(project, warc, capsys):
