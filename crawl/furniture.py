@@ -79,13 +79,10 @@ def _named(value: str) -> Furniture:
 def _role(name: str) -> Furniture:
     if _UNSEEN_CLASSES.search(name):
         return Furniture.UNSEEN
-    if _worded(name) and not _NOT_A_ROLE.search(name) and (level := _worded(_TOPICS.sub(" ", name))):
+    level = max(map(_word_role, _WORD.findall(_TOPICS.sub(" ", name))), default=Furniture.NO)
+    if level and not _NOT_A_ROLE.search(name):
         return level
     return Furniture.LIKELY if _PLAYER.search(name.lower()) else Furniture.NO
-
-
-def _worded(name: str) -> Furniture:
-    return max(map(_word_role, _WORD.findall(name)), default=Furniture.NO)
 
 
 @lru_cache(maxsize=4096)

@@ -75,7 +75,7 @@ class AnchoredHead(nn.Module):
         real = within(word_counts, words.shape[1])
         if fact_counts is None:
             live = (objectness > floor.clamp(min=LIVE_LOGIT)) & real[..., None]
-            # The int8 runtime needs a row, so a batch with no live slot takes its best one. Decoding drops it.
+            # The int8 runtime needs a row, so a batch with no live slot takes its best one, too weak to keep.
             live = live | ((objectness == objectness.max()) & ~live.any())
         else:
             live = torch.arange(objectness.shape[2], device=words.device) < fact_counts[..., None]
