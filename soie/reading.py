@@ -15,8 +15,8 @@ from soie.use import decoding as use
 from soie.use.config import UseConfig
 from soie.use.tags import Cells
 
-CAUTION = np.array([2.0 if status is Status.ASSERTED else 0.0 for status in STATUSES])
-"""Asserting a denied or planned fact is the worse mistake, so "asserted" must be about seven times likelier."""
+DETIE_CAUTION, USE_CAUTION = np.outer([2.0, 3.5], [status is Status.ASSERTED for status in STATUSES])
+"""Asserting a denied or planned fact is the worse mistake, so "asserted" must be likelier by these log-odds."""
 
 
 def passes(config: DetieConfig | UseConfig, query: Query) -> list[Query]:
@@ -43,6 +43,5 @@ def decode(
     """The candidates of each sentence, with raw scores."""
     if isinstance(config, DetieConfig):
         slots = Slots(*outputs)
-        return detie.decode(slots._replace(statuses=slots.statuses - CAUTION), sentences)
-    cells = Cells(*outputs)
-    return use.decode(cells._replace(statuses=cells.statuses - CAUTION), sentences)
+        return detie.decode(slots._replace(statuses=slots.statuses - DETIE_CAUTION), sentences)
+    return use.decode(Cells(*outputs), sentences, USE_CAUTION)

@@ -18,31 +18,38 @@ MAX_PIECES = 6
 BEAM = 64
 """The most paths followed at each hop. Unsure tags could otherwise make their number explode."""
 MIN_SCORE = 0.02
+OVERRULED = 0.6
+"""The share of its score that a fact keeps if caution changed its status, which is then more often wrong than right."""
 
 Tags = defaultdict[tuple[int, int, int], dict[int, float]]
 """(table, tag, row) -> column -> probability"""
+Verdict = tuple[Status, float]
+"""A cell's status, and the share of their score that its facts keep."""
 Path = tuple[Element, tuple[float, ...]]
 """An element and the probability of each tag on the way."""
 
 
-def decode(cells: Cells[NDArray], sentences: Sequence[Tokens]) -> list[list[Fact]]:
+def decode(cells: Cells[NDArray], sentences: Sequence[Tokens], caution: NDArray | float = 0) -> list[list[Fact]]:
+    """`caution` is taken from the logits of the statuses."""
     tags: list[Tags] = [defaultdict(dict) for _ in sentences]
-    statuses: list[dict[tuple[int, int, int], Status]] = [{} for _ in sentences]
+    statuses: list[dict[tuple[int, int, int], Verdict]] = [{} for _ in sentences]
     live, names = np.nonzero(cells.tags > LIVE_LOGIT)
     chances = 1 / (1 + np.exp(-cells.tags[live, names]))
-    columns = cells.places[live], names, chances, cells.statuses[live].argmax(1)
-    for (sentence, table, i, j), tag, chance, status in zip(*(column.tolist() for column in columns), strict=True):
+    likeliest, cautious = cells.statuses[live].argmax(1), (cells.statuses[live] - caution).argmax(1)
+    columns = cells.places[live], names, chances, cautious, np.where(cautious == likeliest, 1, OVERRULED)
+    for (sentence, table, i, j), tag, chance, status, share in zip(*(c.tolist() for c in columns), strict=True):
         tags[sentence][table, tag, i][j] = chance
-        statuses[sentence][table, i, j] = STATUSES[status]
+        statuses[sentence][table, i, j] = STATUSES[status], share
     return [_discount_rivals(_facts(*parts)) for parts in zip(tags, statuses, sentences, strict=True)]
 
 
-def _facts(tags: Tags, statuses: dict[tuple[int, int, int], Status], tokens: Tokens) -> Iterator[Fact]:
+def _facts(tags: Tags, statuses: dict[tuple[int, int, int], Verdict], tokens: Tokens) -> Iterator[Fact]:
     def fact(
-        kind: Kind, status: Status, predicate: Element, obj: Element, chances: tuple[float, ...]
+        kind: Kind, verdict: Verdict, predicate: Element, obj: Element, chances: tuple[float, ...]
     ) -> Iterator[Fact]:
         """The tags of one fact tend to fail together, so its score lies between their product and their minimum."""
-        score = math.sqrt(math.prod(chances) * min(chances))
+        status, share = verdict
+        score = share * math.sqrt(math.prod(chances) * min(chances))
         parts = [tuple((tokens.words[a][0], tokens.words[b][1]) for a, b in element) for element in (predicate, obj)]
         free = [place for place in tokens.subjects if not _overlap((place,), parts[0] + parts[1])]
         if score >= MIN_SCORE and free and not _overlap(parts[0], parts[1]):
@@ -59,8 +66,8 @@ def _facts(tags: Tags, statuses: dict[tuple[int, int, int], Status], tokens: Tok
         begins = tags[Table.ALIGNMENT, Tag.BEGINS, predicate[0][0]].get(obj[0][0])
         ends = tags[Table.ALIGNMENT, Tag.ENDS, predicate[-1][1]].get(obj[-1][1])
         if begins and ends:
-            status = statuses[Table.ALIGNMENT, predicate[0][0], obj[0][0]]
-            yield from fact(Kind.RELATION, status, predicate, obj, (*first, *second, begins, ends))
+            verdict = statuses[Table.ALIGNMENT, predicate[0][0], obj[0][0]]
+            yield from fact(Kind.RELATION, verdict, predicate, obj, (*first, *second, begins, ends))
 
 
 def _discount_rivals(facts: Iterable[Fact]) -> list[Fact]:

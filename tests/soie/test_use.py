@@ -7,6 +7,7 @@ import torch
 from soie.corpora.facts import read_examples
 from soie.corpora.queries import evaluation_pairs
 from soie.extractor import Extractor
+from soie.reading import USE_CAUTION
 from soie.records import STATUSES, Query
 from soie.tokens import with_subject
 from soie.torch_runtime import TorchRuntime
@@ -25,13 +26,21 @@ FACTS = [fact(TEXT, line) for line in LINES]
 SWITCHES = [name for name in UseConfig.__struct_fields__ if getattr(UseConfig(), name) is True]
 
 
-def round_trip(tokenizer, query, facts):
+def round_trip(tokenizer, query, facts, caution=0):
     tokens = with_subject(tokenizer, query, True)
     tags, statuses = to_tables(facts, tokens.words, len(tokens.words))
     tagged = tags.any(-1)
     places = np.insert(np.argwhere(tagged), 0, 0, axis=1)
     cells = Cells(places, np.where(tags[tagged], 30.0, -30.0), np.eye(len(STATUSES))[statuses[tagged]], None)
-    return decode(cells, [tokens])[0]
+    return decode(cells, [tokens], caution)[0]
+
+
+def test_a_fact_whose_status_caution_overrules_loses_confidence(tokenizer):
+    facts = [fact(TEXT, LINES[0]), fact(TEXT, LINES[2])]
+    reported, doubtful = round_trip(tokenizer, Query(TEXT, ((0, 3),)), facts, USE_CAUTION)
+    assert doubtful.status != "asserted"
+    assert reported.status == "reported"
+    assert doubtful.confidence < 0.7 < reported.confidence
 
 
 def test_tags_hold_nested_discontinuous_and_one_word_elements(tokenizer):
