@@ -40,7 +40,12 @@ def spy_on_network(monkeypatch, spy):
     """`spy` sees each batch of tokens on its way to the real network."""
     runtime = type(soie.load().runtime)
     call = runtime.__call__
-    monkeypatch.setattr(runtime, "__call__", lambda self, batch: (spy(self, batch), call(self, batch))[1])
+
+    def watched(self, batch, floor):
+        spy(self, batch)
+        return call(self, batch, floor)
+
+    monkeypatch.setattr(runtime, "__call__", watched)
 
 
 def test_the_examples_run_with_no_socket_beside_a_stranger_named_pipelines(tmp_path):
