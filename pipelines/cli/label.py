@@ -1,5 +1,6 @@
 """`soie label`: training sentences for a student, from passages and teachers."""
 
+import random
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -14,6 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--exclude", action="append", default=[], type=Path, metavar="FILE", help="leave out this file's sentences"
     )
+    parser.add_argument("--sentences", type=int, metavar="N", help="label a fixed random sample of at most this many")
     parser.add_argument("--workers", type=int, default=1, metavar="N", help="processes; several keep a GPU busy")
 
 
@@ -23,8 +25,8 @@ def main(args: Namespace) -> None:
     from soie.corpora.held_out import sentence_key
     from soie.training.teachers import label
 
-    if args.workers < 1 or not 0 <= args.min_confidence <= 1:
-        raise SoieError("--workers must be at least 1, and --min-confidence between 0 and 1")
+    if args.workers < 1 or (args.sentences is not None and args.sentences < 1) or not 0 <= args.min_confidence <= 1:
+        raise SoieError("--workers and --sentences must be at least 1, and --min-confidence between 0 and 1")
     if args.output.exists():
         raise SoieError(f"{args.output} exists: delete it, or choose another --output")
     passages = (passage for file in args.passages for passage in read_passages(file))
@@ -33,4 +35,7 @@ def main(args: Namespace) -> None:
         sentences.pop(sentence_key(text), None)
     if not sentences:
         raise SoieError("the files hold no sentence to label")
-    label(args.model, list(sentences.values()), args.output, args.min_confidence, args.workers)
+    chosen = list(sentences.values())
+    if args.sentences:
+        random.Random(0).shuffle(chosen)
+    label(args.model, chosen[: args.sentences], args.output, args.min_confidence, args.workers)

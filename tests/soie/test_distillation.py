@@ -58,6 +58,22 @@ def test_labelling_resumes_and_leaves_out_repeats_and_excluded_sentences(tmp_pat
     assert "exists" in capsys.readouterr().err
 
 
+def test_a_sample_to_label_is_spread_over_the_files_and_is_the_same_each_time(tmp_path):
+    files = [tmp_path / "Ann.jsonl", tmp_path / "Bo.jsonl"]
+    for file in files:
+        file.write_text("".join(json.dumps({"text": f"{file.stem} owns {n} mills."}) + "\n" for n in range(20)))
+
+    def sample(size):
+        output = tmp_path / f"{size}.jsonl"
+        assert main(["label", *map(str, files), "--model=detie", f"--sentences={size}", f"--output={output}"]) == 0
+        return [example.text for example in read_examples(output, tmp_path)]
+
+    some, every = sample(10), sample(100)
+    assert {text.split()[0] for text in some} == {"Ann", "Bo"}
+    assert len(set(every)) == 40
+    assert every[:10] == some
+
+
 @pytest.mark.parametrize("config", [DetieConfig(), UseConfig()])
 @pytest.mark.parametrize(("soft", "target"), [(True, 0.4), (False, 1)])
 def test_only_a_soft_stage_learns_a_confidence(config, soft, target, tokenizer):
