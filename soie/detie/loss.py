@@ -24,7 +24,7 @@ def detie_loss(network: Detie, arrays: Batch[Integers], gold: Integers, confiden
     """Summed over the batch. Matched slots learn their fact, and the others the background.
 
     The term for single words is the paper's cross-entropy. The others are added: the likelihood of the whole mask,
-    the objectness, the kind and the status.
+    the objectness, the kind and the status. A fact's confidence is its slot's objectness, and weighs the other terms.
     """
     batch = to_tensors(arrays, network)
     width, device = batch.features.shape[1], batch.features.device
@@ -40,20 +40,22 @@ def detie_loss(network: Detie, arrays: Batch[Integers], gold: Integers, confiden
     )
     labels = torch.zeros(slots.masks.shape[:2], dtype=torch.long, device=device)
     labels[rows] = gold_masks[matched]
+    sure = torch.from_numpy(confidences).to(device)[matched]
     weights = real[sentence] * torch.where(labels == Label.BACKGROUND, 1.0, network.config.foreground_weight)
+    weights[rows] *= sure[:, None]
     context = torch.from_numpy(contexts(labels.cpu().numpy())[:, :-1]).to(device)
     in_context = slots.masks + (context[..., None] * slots.steps).sum(2)
     mask_loss = cross_entropy(in_context.transpose(1, 2), labels, reduction="none")
     word_loss = cross_entropy(slots.masks.transpose(1, 2), labels, reduction="none")
 
     taken = torch.zeros_like(slots.objectness)
-    taken[slots.places[rows].unbind(1)] = torch.from_numpy(confidences).to(device)[matched]
+    taken[slots.places[rows].unbind(1)] = sure
     objectness_loss = binary_cross_entropy_with_logits(slots.objectness, taken, reduction="none")
     return (
         (weights * (mask_loss + WORD_WEIGHT * word_loss)).sum()
         + OBJECTNESS_WEIGHT * (objectness_loss * real[:, : taken.shape[1], None]).sum()
-        + cross_entropy(slots.kinds[rows], gold_kinds[matched], reduction="sum")
-        + cross_entropy(slots.statuses[rows], gold_statuses[matched], reduction="sum")
+        + sure @ cross_entropy(slots.kinds[rows], gold_kinds[matched], reduction="none")
+        + sure @ cross_entropy(slots.statuses[rows], gold_statuses[matched], reduction="none")
     )
 
 

@@ -3,10 +3,8 @@
 import hashlib
 import json
 import shutil
-from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from functools import cache, partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -15,31 +13,19 @@ from tqdm import tqdm
 
 import soie
 from soie.checkpoint import verify
-from soie.records import Fact, SoieError
+from soie.records import SoieError
+from soie.training.panel import consult
 
 SHARD = 2500
 
 _load = cache(soie.load)
 
 
-def consensus(opinions: Sequence[Sequence[Fact]], min_confidence: float) -> list[Fact]:
-    """A fact's confidence is its mean over all the teachers, and its status is that of the surest."""
-    votes = defaultdict(list)
-    for fact in (fact for facts in opinions for fact in facts):
-        votes[fact.kind, fact.subject, fact.predicate, fact.object].append(fact)
-    agreed = []
-    for same in votes.values():
-        mean = round(sum(fact.confidence for fact in same) / len(opinions), 2)
-        if mean >= min_confidence:
-            agreed.append(replace(max(same, key=lambda fact: fact.confidence), confidence=mean))
-    return agreed
-
-
 def label(teachers: Sequence[str], sentences: Sequence[str], output: Path, min_confidence: float, workers: int) -> None:
     """Write the sentences, with their facts, to `output`. The shards wait in a folder beside it until all are done."""
     manifests = [verify(teacher) for teacher in teachers]
-    if any(manifest.architecture != "detie" for manifest in manifests):
-        raise SoieError("a teacher must be a DetIE model, since the sentences come with no subject")
+    if all(manifest.architecture != "detie" for manifest in manifests):
+        raise SoieError("one teacher must be a DetIE model, since the sentences come with no subject")
     settings = [manifest.fingerprint for manifest in manifests], min_confidence
     folder = output.with_name(f"{output.name}.shards")
     folder.mkdir(parents=True, exist_ok=True)
@@ -58,12 +44,8 @@ def label(teachers: Sequence[str], sentences: Sequence[str], output: Path, min_c
 def _label_shard(
     teachers: Sequence[str], min_confidence: float, threads: int | None, path: Path, sentences: Sequence[str]
 ) -> None:
-    answers = zip(*(_load(teacher, 0, threads).extract(sentences) for teacher in teachers), strict=True)
-    lines = []
-    for text, extractions in zip(sentences, answers, strict=True):
-        if not any(extraction.failure for extraction in extractions):
-            facts = consensus([extraction.facts for extraction in extractions], min_confidence)
-            lines.append(json.dumps({"text": text, "facts": [fact.to_json() for fact in facts]}) + "\n")
+    examples = consult([_load(teacher, 0, threads) for teacher in teachers], sentences, min_confidence)
+    lines = (json.dumps({"text": e.text, "facts": [fact.to_json() for fact in e.facts]}) + "\n" for e in examples)
     unfinished = path.with_suffix(".partial")
     unfinished.write_text("".join(lines))
     unfinished.replace(path)

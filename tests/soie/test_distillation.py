@@ -12,13 +12,16 @@ from soie.corpora import variations
 from soie.corpora.facts import read_examples
 from soie.corpora.queries import evaluation_pairs
 from soie.detie.config import DetieConfig
-from soie.records import Example, Query, Status
+from soie.detie.model import Detie
+from soie.records import Example, Query, SoieError, Status
 from soie.scoring.exact import part_text
+from soie.tokens import tokenise
 from soie.training import teachers
 from soie.training.lessons import Lessons
+from soie.training.panel import Opinion, consensus, consult
 from soie.training.plan import Step
 from soie.use.config import UseConfig
-from tests.soie.notation import fact
+from tests.soie.notation import fact, loss_on
 
 EXAMPLES = read_examples(Path(__file__).parents[2] / "corpus" / "written-en-news.jsonl", Path())
 VARY = variations.Variations(example.text for example in EXAMPLES)
@@ -26,10 +29,51 @@ TEXT = "Ann owns a mill and a shop."
 MILL, SHOP = (fact(TEXT, f"Ann | owns | a {what}") for what in ("mill", "shop"))
 
 
-def test_teachers_are_averaged_and_the_surest_gives_the_status():
-    first = [replace(MILL, confidence=0.5), replace(SHOP, confidence=0.5)]
+def test_teachers_are_averaged_and_vote_on_the_status():
+    first = [replace(MILL, confidence=0.6), replace(SHOP, confidence=0.6)]
     second = [replace(MILL, confidence=0.9, status=Status.REPORTED)]
-    assert teachers.consensus([first, second], 0.3) == [replace(MILL, confidence=0.7, status=Status.REPORTED)]
+    opinions = [Opinion(first), Opinion(second), Opinion(first[:1])]
+    assert consensus(TEXT, opinions, 0.3) == (replace(MILL, confidence=0.7),)
+    assert consensus(TEXT, opinions[:2], 0.5) == (replace(MILL, confidence=0.75, status=Status.REPORTED),)
+
+
+@pytest.mark.parametrize(("asked", "confidence"), [("Ann", 0.4), ("ashop", 0.8)])
+def test_a_teacher_has_a_say_only_on_the_subjects_that_it_was_asked_about(asked, confidence):
+    opinions = [Opinion([replace(MILL, confidence=0.8)]), Opinion([], frozenset([asked]))]
+    assert consensus(TEXT, opinions, 0) == (replace(MILL, confidence=confidence),)
+
+
+def test_the_same_words_at_another_place_are_the_same_fact():
+    first, second = replace(MILL, confidence=0.8), replace(MILL, subject=((28, 31),), confidence=0.6)
+    opinions = [Opinion([first]), Opinion([second, replace(first, confidence=0.1)])]
+    assert consensus(f"{TEXT} Ann does.", opinions, 0) == (replace(MILL, confidence=0.7),)
+
+
+def test_use_teaches_beside_detie_on_the_subjects_that_detie_finds(detie, use):
+    text = "Ann Berg owns a mill."
+    [alone], [asked] = detie.extract([text])[0].facts, use.extract([text], ["Ann Berg"])[0].facts
+    mean = round((alone.confidence + asked.confidence) / 2, 2)
+    labelled = consult([use, detie], ["Menu", "word " * 300, text], 0.3)
+    assert [(e.text, e.facts) for e in labelled] == [("Menu", ()), (text, (replace(alone, confidence=mean),))]
+
+
+def test_use_cannot_teach_alone(tmp_path):
+    with pytest.raises(SoieError, match="one teacher must be a DetIE"):
+        teachers.label(["use"], [TEXT], tmp_path / "labels.jsonl", 0.3, 1)
+
+
+def test_a_doubtful_fact_teaches_its_status_less(small_transformer, tokenizer):
+    network = Detie(small_transformer, DetieConfig()).eval()
+
+    def cost_of_negating(confidence):
+        asserted, negated = (
+            loss_on(network, [tokenise(tokenizer, TEXT)], [[replace(MILL, status=status, confidence=confidence)]])
+            for status in (Status.ASSERTED, Status.NEGATED)
+        )
+        return (negated - asserted).item()
+
+    assert cost_of_negating(0.5) == pytest.approx(cost_of_negating(1) / 2, abs=1e-4)
+    assert abs(cost_of_negating(1)) > 0.01
 
 
 def test_labelling_resumes_and_leaves_out_repeats_and_excluded_sentences(tmp_path, monkeypatch, capsys):
