@@ -37,6 +37,8 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A model hub name or a folder."""
     start_from: str | None = None
     """A model to fine-tune, in place of `encoder`, `layers` and `vocabulary`."""
+    keep_start: Annotated[float, msgspec.Meta(ge=0, lt=1)] = 0.0
+    """The finished model is a weighted mean of the trained weights and, by this share, those of `start_from`."""
     layers: Count | None = None
     feed_forward: Count | None = None
     """Narrow each feed-forward layer to this many units before training."""
@@ -72,4 +74,6 @@ def read_recipe(path: Path, data: Path) -> Recipe:
     recipe = read_toml(path, Recipe, locate)
     if (recipe.encoder is None) == (recipe.start_from is None):
         raise SoieError(f"{path}: give either `encoder` or `start_from`")
+    if recipe.keep_start and (recipe.encoder or recipe.network):
+        raise SoieError(f"{path}: `keep_start` needs a trained network: give `start_from`, and no [network]")
     return recipe

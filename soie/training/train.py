@@ -61,12 +61,16 @@ def train(recipe: Recipe, data: Path, output: Path, float_only: bool = False) ->
     network.to(best_device())
     if recipe.feed_forward:
         narrow(network.encoder.transformer, recipe.feed_forward, run_sample)
+    start = [weight.detach().clone() for weight in network.parameters()] if recipe.keep_start else None
     lessons = Lessons(network.config, tokenizer, steps, recipe.seed)
     gc.freeze()  # A plan's millions of objects would slow every collection.
     try:
         optimise(network, recipe, lessons, output / "state.pt", lambda: _line(score(TorchRuntime(network))))
     finally:
         gc.unfreeze()
+    if start:
+        for weight, before in zip(network.parameters(), start, strict=True):
+            weight.detach().lerp_(before, recipe.keep_start)
 
     outcomes = score(TorchRuntime(network))
     safetensors.torch.save_file(network.cpu().state_dict(), output / "float" / FLOAT_WEIGHTS)

@@ -103,6 +103,19 @@ def test_a_run_resumes_though_the_model_it_started_from_has_since_been_narrowed(
         assert load_network(folder, verify(folder)).encoder.transformer.config.intermediate_size == width
 
 
+def test_a_finished_run_can_keep_a_share_of_the_weights_it_started_from(train, tmp_path):
+    def weights(name):
+        return load_network(tmp_path / name / "float", verify(tmp_path / name / "float")).state_dict()
+
+    start = f"start_from = '{tmp_path}/first/float'"
+    assert train(output="first", flags=["--float-only"]) == 0
+    assert train(start, flags=["--float-only"]) == 0
+    before, after = weights("first"), weights("out")
+    for _ in range(2):
+        assert train(f"{start}\nkeep_start = 0.25", flags=["--float-only"]) == 0
+        torch.testing.assert_close(weights("out"), {name: before[name] / 4 + after[name] * 0.75 for name in after})
+
+
 def test_a_pruned_fixed_slot_model_trains_and_another_starts_from_it(train, tmp_path):
     network = '[network]\narchitecture = "detie"\nhead = "fixed"'
     assert (
@@ -122,6 +135,7 @@ def test_a_pruned_fixed_slot_model_trains_and_another_starts_from_it(train, tmp_
     [
         ("encoder = 'x'\nlayer = 3", "unknown field `layer`"),
         ("encoder = 'x'\nlayers = 0", "layers"),
+        ("encoder = 'x'\nkeep_start = 0.5", "`keep_start` needs a trained network"),
         ("", "either `encoder` or `start_from`"),
         ("encoder = 'x'\nvocabulary_text = ['{data}/none.gz']", "no such file"),
         ("encoder = '/no/such/folder'", "cannot load the encoder"),
