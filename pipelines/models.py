@@ -12,7 +12,7 @@ import soie
 from crawl.sentences import Sentence
 from soie import checkpoint
 from soie.extractor import Extractor
-from soie.records import Extraction, Query, SoieError, Spans
+from soie.records import Extraction, Fact, Query, SoieError, Spans
 from soie.subjects import about
 
 OPEN_MODEL = "detie"
@@ -55,8 +55,23 @@ class Models:
 def _joined(query: Query, own: Extraction, everything: Extraction) -> Answer:
     covered = about(everything, query.subjects).facts
     rest = tuple(fact for fact in everything.facts if fact not in covered)
-    extraction = replace(own, facts=own.facts + rest, failure=own.failure or everything.failure)
+    kept = tuple(fact for fact in own.facts if not any(_of_a_longer_name(query.text, fact, other) for other in rest))
+    extraction = replace(own, facts=kept + rest, failure=own.failure or everything.failure)
     return Answer(extraction, frozenset(fact.subject for fact in rest))
+
+
+def _of_a_longer_name(text: str, fact: Fact, other: Fact) -> bool:
+    """Whether `other` says the same of a subject that runs on from the fact's, as 中国银行 does from 中国.
+
+    USE takes its subject on trust, and in a script without spaces a name is found inside any other.
+    """
+    if (fact.kind, fact.predicate, fact.object) != (other.kind, other.predicate, other.object):
+        return False
+    [(start, end)] = fact.subject
+    return any(
+        first <= start and end <= last and (text[first:start][-1:].isalpha() or text[end:last][:1].isalpha())
+        for first, last in other.subject
+    )
 
 
 def fingerprint(models: Sequence[Extractor | checkpoint.Manifest]) -> str:

@@ -110,6 +110,15 @@ def test_a_listed_object_gets_its_edge_under_either_model(project, flags, model)
     assert project.snapshot.commit.recipe.model_fingerprint.startswith(checkpoint.verify(model).fingerprint)
 
 
+def test_a_chinese_name_does_not_get_the_facts_of_a_longer_one_around_it(project):
+    texts = ["中国共产党坚持人民至上，不代表任何利益集团。", "中国拥有五十个港口。", "华为公司发布了新手机。"]
+    project.write("subjects.csv", "id,name\nC,中国\nH,华为\n")
+    project.documents({f"https://example.org/{number}": text for number, text in enumerate(texts)})
+    project.run()
+    found = {(row["subject_id"], row["sentence"]) for row in project.rows("evidence")}
+    assert found == {("C", texts[1]), ("H", texts[2])}
+
+
 def test_the_tables_do_not_depend_on_batches_buckets_or_workers(project, monkeypatch):
     project.documents({f"https://{town}.example/": f"Norvale is based in {town}. NVR makes drones." for town in TOWNS})
     project.run()
